@@ -1,0 +1,96 @@
+//! Plain data that describes any tokenizer.
+//!
+//! Every file format is read into a [`Spec`] and written from one, and the engine is compiled from
+//! one. Legacy spellings and nested sequences end in the readers, so each idea has one form here.
+
+mod decoder;
+mod model;
+mod normalizer;
+pub mod patterns;
+mod pre_tokenizer;
+mod settings;
+mod template;
+mod vocab;
+
+use alloc::{string::String, vec::Vec};
+
+pub use decoder::Decoder;
+pub use model::{Algorithm, Bpe, Merge, Model, PieceKind, SentencePiece, Unigram, WordPiece};
+pub use normalizer::{Normalizer, SentencePieceNormalizer};
+pub use pre_tokenizer::{Metaspace, PreTokenizer, Prepend, SplitBehavior};
+pub use settings::{Roles, Settings, Side, StoredPadding, StoredTruncation, Truncation};
+pub use template::{Slot, Template, TrimOffsets};
+pub use vocab::{Vocab, VocabIndex};
+
+/// A whole tokenizer. The stages are listed in the order in which text meets them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spec {
+    /// Tokens that are found in the text as they are, before the model sees it.
+    pub added_tokens: Vec<AddedToken>,
+    /// Rewrites of the text, in order.
+    pub normalizers: Vec<Normalizer>,
+    /// Cuts of the text into words, in order.
+    pub pre_tokenizers: Vec<PreTokenizer>,
+    /// The model's tokens. Added tokens may lie outside it.
+    pub vocab: Vocab,
+    /// How a word becomes tokens.
+    pub model: Model,
+    /// Whether spaces are left out of the tokens' spans.
+    pub trim_offsets: Option<TrimOffsets>,
+    /// The tokens that go around a text or a pair.
+    pub template: Option<Template>,
+    /// How tokens become text again, in order. With `None` they are joined by spaces.
+    pub decoders: Option<Vec<Decoder>>,
+    /// Defaults and roles, which do not change the ids of plain text.
+    pub settings: Settings,
+}
+
+impl Spec {
+    /// A tokenizer that is only a model.
+    pub fn new(vocab: Vocab, model: Model) -> Self {
+        Self {
+            added_tokens: Vec::new(),
+            normalizers: Vec::new(),
+            pre_tokenizers: Vec::new(),
+            vocab,
+            model,
+            trim_offsets: None,
+            template: None,
+            decoders: None,
+            settings: Settings::default(),
+        }
+    }
+
+    /// The highest id plus one, added tokens included.
+    pub fn vocab_size(&self) -> u32 {
+        self.added_tokens.iter().map(|token| token.id + 1).fold(self.vocab.len(), u32::max)
+    }
+}
+
+/// A token that is matched as a literal, ahead of the model.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AddedToken {
+    /// Its id. Where two share one, both are matched and the first spells it.
+    pub id: u32,
+    /// Its spelling.
+    pub content: String,
+    /// It is a control token: callers choose whether text may spell it, and decoding can skip it.
+    pub special: bool,
+    /// It is looked for in the normalised text, in its own normalised form.
+    pub normalized: bool,
+    /// It does not match inside a word.
+    pub single_word: bool,
+    /// It takes in the whitespace before it.
+    pub lstrip: bool,
+    /// It takes in the whitespace after it.
+    pub rstrip: bool,
+}
+
+/// What a normaliser, splitter or decoder looks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    /// This very text.
+    Literal(String),
+    /// A regular expression in Oniguruma's dialect.
+    Regex(String),
+}

@@ -1,0 +1,118 @@
+use alloc::{string::String, vec::Vec};
+
+/// How a word becomes tokens.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Model {
+    /// Start from characters, and join neighbours in a learned order.
+    Bpe(Bpe),
+    /// Take the longest token that fits, again and again.
+    WordPiece(WordPiece),
+    /// Take the most probable of all the ways to spell the word.
+    Unigram(Unigram),
+    /// Look the whole word up.
+    WordLevel {
+        /// Stands for any other word.
+        unknown: Option<u32>,
+    },
+    /// One of SentencePiece's models, whose ties, sums and unknowns follow that library.
+    SentencePiece(SentencePiece),
+}
+
+/// Byte-pair encoding.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bpe {
+    /// The earliest that applies goes first.
+    pub merges: Vec<Merge>,
+    /// Stands for a character that is not in the vocabulary. Without it, that is left out.
+    pub unknown: Option<u32>,
+    /// A run of unknown characters is one token.
+    pub fuse_unknown: bool,
+    /// An unknown character is spelled with the tokens `<0x00>` to `<0xFF>`.
+    pub byte_fallback: bool,
+    /// A word that is in the vocabulary is one token, whether or not the merges lead there.
+    pub ignore_merges: bool,
+    /// Marks each token but the first of a word; often empty.
+    pub continuing_prefix: String,
+    /// Marks the last token of a word; often empty.
+    pub end_suffix: String,
+    /// The chance of skipping a merge that the file suggests. It applies only when sampling.
+    pub dropout: Option<f32>,
+}
+
+/// Two neighbouring tokens, and the one that they become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Merge {
+    /// The first token's id.
+    pub left: u32,
+    /// The second token's id.
+    pub right: u32,
+    /// The id of the two joined.
+    pub result: u32,
+}
+
+/// BERT's model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WordPiece {
+    /// Stands for a word that cannot be spelled.
+    pub unknown: Option<u32>,
+    /// Marks each token but the first of a word: `##`.
+    pub continuing_prefix: String,
+    /// A word of more characters is unknown.
+    pub max_word_chars: u32,
+}
+
+/// A unigram language model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unigram {
+    /// Each token's log probability, by id.
+    pub scores: Vec<f64>,
+    /// Stands for a run of characters that are not in the vocabulary.
+    pub unknown: Option<u32>,
+    /// Such a run is spelled with the tokens `<0x00>` to `<0xFF>`.
+    pub byte_fallback: bool,
+}
+
+/// The model of a SentencePiece `.model` file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SentencePiece {
+    /// Which of the four it is.
+    pub algorithm: Algorithm,
+    /// By id: a log probability for Unigram, and for BPE a priority, the highest first.
+    pub scores: Vec<f32>,
+    /// By id. Exactly one is [`PieceKind::Unknown`].
+    pub kinds: Vec<PieceKind>,
+    /// An unknown character is spelled with the [`PieceKind::Byte`] pieces.
+    pub byte_fallback: bool,
+    /// `▁` ends a word, where it usually starts one.
+    pub whitespace_as_suffix: bool,
+}
+
+/// SentencePiece's `model_type`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The most probable spelling.
+    Unigram,
+    /// Neighbours join when they spell a piece, the best score first.
+    Bpe,
+    /// A piece per word.
+    Word,
+    /// A piece per character.
+    Char,
+}
+
+/// The part that a piece plays in a SentencePiece model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceKind {
+    /// Learned from text.
+    Normal,
+    /// Stands for text that cannot be spelled.
+    Unknown,
+    /// Never comes from text, such as `<s>`.
+    Control,
+    /// Always kept whole.
+    UserDefined,
+    /// Switched off.
+    Unused,
+    /// One of `<0x00>` to `<0xFF>`.
+    Byte,
+}
