@@ -1,0 +1,1 @@
+//! The engine module's WebAssembly interface.

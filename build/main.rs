@@ -1,0 +1,3 @@
+//! Generates the Unicode tables.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Batches for training: packed rows and masked tokens.

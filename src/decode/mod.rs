@@ -1,0 +1,1 @@
+//! Decoders: the stage that turns ids back into text.

@@ -1,0 +1,1 @@
+//! Each file format to a [`Spec`](crate::Spec), and back.

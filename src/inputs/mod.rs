@@ -1,0 +1,1 @@
+//! From tokens to a model's input: templates, truncation, padding and batches.

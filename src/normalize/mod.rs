@@ -1,0 +1,1 @@
+//! Normalisers: the stage that rewrites text.

@@ -1,0 +1,1 @@
+//! Rewritten text, and the way back to the original's offsets.

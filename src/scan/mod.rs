@@ -1,0 +1,1 @@
+//! Splitting with the well-known patterns, without a regex engine.
