@@ -1,0 +1,44 @@
+/** What went wrong, for programs to branch on. These strings never change. */
+export type ErrorCode =
+  /** An argument or option is of the wrong kind, unknown, or cannot be met. */
+  | "INVALID_ARGUMENT"
+  /** A file is damaged, or is not a tokenizer at all. */
+  | "INVALID_FILE"
+  /** A well-formed file, or the runtime, asks for something that cannot be done exactly. */
+  | "UNSUPPORTED"
+  /** An id is not in the vocabulary. */
+  | "UNKNOWN_ID"
+  /** The vocabulary cannot spell a text, and has no unknown token to stand for it. */
+  | "UNKNOWN_TEXT"
+  /** No encoding is known for a model's name. */
+  | "UNKNOWN_MODEL"
+  /** An input is past one of the stated limits, or does not fit in WebAssembly's memory. */
+  | "LIMIT_EXCEEDED"
+  /** A tokenizer was used after `free`, or a pool after `close`. */
+  | "FREED"
+  /** A chat template is missing, or refused the conversation. */
+  | "CHAT_TEMPLATE"
+  /** The runtime will not run WebAssembly. */
+  | "WASM_UNAVAILABLE"
+  /** A repository, folder or file does not exist. */
+  | "NOT_FOUND"
+  /** A repository is private or gated, and the token does not open it. */
+  | "UNAUTHORIZED"
+  /** A download failed. */
+  | "NETWORK"
+  /** The caller's `signal` stopped the work. */
+  | "ABORTED"
+  /** Reading or writing a file failed. */
+  | "IO";
+
+/** Every failure of this package. Its message names the cause and, where there is one, the fix. */
+export class TokenizerError extends Error {
+  override readonly name = "TokenizerError";
+  /** What went wrong, as a stable string. */
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
