@@ -1,3 +1,64 @@
-//! Generates the Unicode tables.
+//! Generates the Unicode tables that `src/unicode` includes.
+//!
+//! Each table comes from the crate that the reference tokenizers use for the same step. Those
+//! crates are of different ages, so the tables follow different versions of Unicode on purpose.
 
-fn main() {}
+mod classes;
+mod graphemes;
+mod normalization;
+mod scripts;
+
+use regex_syntax::hir::{Class, HirKind};
+use std::{env, fs, path::Path};
+
+fn main() {
+    println!("cargo::rerun-if-changed=build");
+    classes::generate();
+    graphemes::generate();
+    normalization::generate();
+    scripts::generate();
+}
+
+const CODE_POINTS: u32 = 0x11_0000;
+
+/// The value of each code point, and 0 for the surrogates.
+fn tabulate(mut value: impl FnMut(char) -> u8) -> Vec<u8> {
+    (0..CODE_POINTS).map(|code| char::from_u32(code).map_or(0, &mut value)).collect()
+}
+
+/// Whether each code point is in a regex class such as `\p{L}`.
+fn members(class: &str) -> Vec<bool> {
+    let HirKind::Class(Class::Unicode(class)) = regex_syntax::parse(class).unwrap().into_kind()
+    else {
+        panic!("{class} is not a class");
+    };
+    let mut members = vec![false; CODE_POINTS as usize];
+    for range in class.ranges() {
+        members[range.start() as usize..=range.end() as usize].fill(true);
+    }
+    members
+}
+
+/// Seven bits to a byte, the lowest first.
+fn push_varint(bytes: &mut Vec<u8>, mut number: u32) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+fn write(name: &str, content: impl AsRef<[u8]>) {
+    fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join(name), content).unwrap();
+}
+
+/// Writes a property as its runs of equal values. Lengths and values compress better apart.
+fn write_runs(name: &str, table: &[u8]) {
+    let (mut lengths, mut values) = (Vec::new(), Vec::new());
+    for run in table.chunk_by(|a, b| a == b) {
+        push_varint(&mut lengths, run.len() as u32);
+        values.push(run[0]);
+    }
+    write(&format!("{name}.lengths"), lengths);
+    write(&format!("{name}.values"), values);
+}
