@@ -1,0 +1,138 @@
+// Bundles pkg-template/ once for each kind of runtime that the exports map tells apart.
+import { existsSync, readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { build } from "rolldown";
+import { pkg, readJson, root } from "./system.js";
+
+const template = join(root, "pkg-template");
+
+/**
+ * Keyed by the folder of pkg/ that each is built into. The wasm is inlined, since server bundlers lose files, except
+ * where `wasmQuery` is set: those runtimes compile no wasm at run time, and import it as a module instead.
+ */
+export const FLAVOURS = {
+  node: { platform: "node", format: "esm" },
+  cjs: { platform: "node", format: "cjs" },
+  web: { platform: "browser", format: "esm" },
+  workerd: { platform: "browser", format: "esm", wasmQuery: "" },
+  edge: { platform: "browser", format: "esm", wasmQuery: "?module" },
+};
+
+/** The source of each output file: the exports map's entries and the CLI. */
+function entriesOf(flavour) {
+  const entries = flavour === "node" ? { cli: "cli/main.ts" } : {};
+  for (const { types, module } of Object.values(readJson(join(root, "package.json")).exports)) {
+    if (types) entries[basename(module, ".js")] = types.import.replace("./pkg/types/", "").replace(".d.ts", ".ts");
+  }
+  const paths = Object.entries(entries).map(([name, source]) => [name, join(template, source)]);
+  return Object.fromEntries(paths.filter(([, path]) => existsSync(path)));
+}
+
+/** In Node, an import of `x.ts` gets its twin `x.node.ts`, if it has one. */
+const nodeTwins = {
+  name: "node-twins",
+  resolveId(specifier, importer) {
+    if (!importer?.startsWith(template) || !/^\..*\.ts$/.test(specifier)) return;
+    const twin = join(dirname(importer), specifier.replace(/\.ts$/, ".node.ts"));
+    if (existsSync(twin) && twin !== importer) return twin;
+  },
+};
+
+/** An import of a `.wasm` file gives a function that returns the compiled module. See wasm/modules.d.ts. */
+const wasmModules = ({ wasmQuery }) => ({
+  name: "wasm-modules",
+  resolveId: (specifier) => (specifier.startsWith("../wasm/") && /\.wasm\b/.test(specifier) ? false : undefined),
+  load(path) {
+    if (!path.endsWith(".wasm")) return;
+    const code =
+      wasmQuery === undefined
+        ? `import { fromBase64 } from "../wasm/base64.ts";
+           export default () => new WebAssembly.Module(fromBase64("${readFileSync(path, "base64")}"));`
+        : `import compiled from "../wasm/${basename(path)}${wasmQuery}"; export default () => compiled;`;
+    return { code, moduleType: "js" };
+  },
+});
+
+/** What has to change in wasm-bindgen's output. */
+const GLUE_EDITS = [
+  // Its asynchronous loader is unused, and bundlers would look for the file that it names.
+  [", __wbg_init as default", ""],
+  // It is always given a compiled module, but Next's edge runtime makes that in another realm.
+  ["!(module instanceof WebAssembly.Module)", "false"],
+];
+
+const trimmedGlue = {
+  name: "trimmed-glue",
+  transform(code, path) {
+    if (!/generated[\\/]\w+\.js$/.test(path)) return;
+    return GLUE_EDITS.reduce((edited, [before, after]) => {
+      if (!edited.includes(before)) throw new Error(`wasm-bindgen no longer writes \`${before}\`; update GLUE_EDITS.`);
+      return edited.replace(before, after);
+    }, code);
+  },
+};
+
+/** The vocabularies stay in files of their own, which all the flavours of one module format share. */
+const sharedVocabularies = ({ format }) => ({
+  name: "shared-vocabularies",
+  resolveId(specifier) {
+    if (!specifier.startsWith("vocabulary:")) return;
+    const name = specifier.slice("vocabulary:".length);
+    return { id: `../data/${name}.${format === "cjs" ? "cjs" : "js"}`, external: true };
+  },
+});
+
+/** A worker is handed the compiled module, so its script carries no wasm. */
+const withoutWasm = {
+  name: "without-wasm",
+  load: (path) => (path.endsWith(".wasm") ? { code: "export default undefined;", moduleType: "js" } : undefined),
+};
+
+/** An import of `./x.ts?script` gives that module as one classic script in a string, which no bundler can lose. */
+const scripts = ({ platform }) => ({
+  name: "scripts",
+  resolveId: (specifier, importer) => (specifier.endsWith("?script") ? join(dirname(importer), specifier) : undefined),
+  async load(path) {
+    if (!path.endsWith("?script")) return;
+    const { output } = await build({
+      input: path.slice(0, -"?script".length),
+      platform,
+      write: false,
+      transform: { target: "es2022" },
+      plugins: [platform === "node" && nodeTwins, withoutWasm, trimmedGlue],
+      output: { format: platform === "node" ? "cjs" : "iife", codeSplitting: false, minify: true },
+    });
+    return { code: `export default ${JSON.stringify(output[0].code)};`, moduleType: "js" };
+  },
+});
+
+/** Writes pkg/<name>/, and returns the paths of the modules that went into it. */
+export async function bundle(name) {
+  const flavour = FLAVOURS[name];
+  const { platform, format } = flavour;
+  // Jest, the main user of CommonJS, hides these two globals under jsdom.
+  const inject = { TextDecoder: ["node:util", "TextDecoder"], TextEncoder: ["node:util", "TextEncoder"] };
+  const { output } = await build({
+    input: entriesOf(name),
+    platform,
+    makeAbsoluteExternalsRelative: false,
+    transform: { target: "es2022", ...(format === "cjs" && { inject }) },
+    plugins: [
+      platform === "node" && nodeTwins,
+      scripts(flavour),
+      wasmModules(flavour),
+      trimmedGlue,
+      sharedVocabularies(flavour),
+    ],
+    output: {
+      dir: join(pkg, name),
+      format,
+      exports: "named",
+      chunkFileNames: "[name]-[hash].js",
+      comments: { jsdoc: false },
+      // Jest has no `import()` without a flag.
+      dynamicImportInCjs: false,
+    },
+  });
+  return output.flatMap((chunk) => chunk.moduleIds ?? []);
+}

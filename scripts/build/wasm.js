@@ -1,0 +1,59 @@
+// Compiles a crate of bindings/ to wasm and its JavaScript glue, unless its sources have been compiled before.
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { crateLicenses } from "./licenses.js";
+import { isStored, stored } from "./store.js";
+import { filesIn, fingerprint, generated, root, run } from "./system.js";
+import { TARGET, useWasmTools } from "./toolchain.js";
+
+const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext"];
+
+/** For each mode of the build, its changes to cargo's release profile and its flags for wasm-opt. */
+const MODES = {
+  release: { optimize: ["-O3"] },
+  names: { optimize: ["-O3", "--debuginfo"] },
+  quick: {
+    profile: {
+      CARGO_PROFILE_RELEASE_LTO: "off",
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: "1",
+      CARGO_PROFILE_RELEASE_CODEGEN_UNITS: "64",
+      CARGO_PROFILE_RELEASE_INCREMENTAL: "true",
+    },
+  },
+};
+
+function sourcesOf(name) {
+  const paths = ["Cargo.toml", "Cargo.lock", ".cargo", "build", "src", `bindings/${name}`];
+  const files = [fileURLToPath(import.meta.url), ...paths.flatMap((path) => filesIn(join(root, path)))];
+  // No trainer is linked into the engine.
+  return name === "engine" ? files.filter((file) => !file.startsWith(join(root, "src/train") + sep)) : files;
+}
+
+function compile(name, { profile, optimize }, folder) {
+  useWasmTools();
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+  // RUSTFLAGS would replace the SIMD flag in .cargo/config.toml, whereas the target's own variable adds to it.
+  const { RUSTFLAGS: _, ...env } = { ...process.env, ...profile };
+  // Keeps the builder's home folder out of the published module.
+  if (!/\s/.test(cargoHome)) env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS = `--remap-path-prefix=${cargoHome}=`;
+
+  const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--no-opt"];
+  const output = ["--out-dir", folder, "--out-name", name];
+  run("wasm-pack", ["--log-level", "error", "build", `bindings/${name}`, ...flags, ...output], { env });
+  rmSync(join(folder, ".gitignore"), { force: true });
+
+  const wasm = join(folder, `${name}_bg.wasm`);
+  if (optimize) run("wasm-opt", [wasm, "-o", wasm, ...optimize, ...FEATURES.map((feature) => `--enable-${feature}`)]);
+  writeFileSync(join(folder, `${name}.licenses.json`), JSON.stringify(crateLicenses(`subword-${name}`, TARGET)));
+}
+
+/** Puts the module `name`, built in `mode`, into pkg-template/generated. */
+export async function buildWasm(name, mode) {
+  const key = `${name}-${fingerprint(sourcesOf(name))}`;
+  // A finished release build is quicker than a quick one.
+  const chosen = mode === "quick" && isStored(`${key}-release`) ? "release" : mode;
+  const folder = await stored(`${key}-${chosen}`, (draft) => compile(name, MODES[chosen], draft));
+  cpSync(folder, generated, { recursive: true });
+}
