@@ -1,0 +1,34 @@
+// Loading in browsers, workers and edge runtimes, which have Cache Storage and no disk.
+
+import { TokenizerError } from "../errors.ts";
+import { DEFAULT_ENDPOINT, type Host } from "./environment.ts";
+
+export const host: Host = {
+  locate(where) {
+    if (!/^[./]/.test(where)) return where;
+    if (URL.canParse(where, globalThis.location?.href)) return new URL(where, globalThis.location?.href).href;
+    throw new TokenizerError(
+      "UNSUPPORTED",
+      `cannot open ${where}: this runtime has no disk and no page; pass a whole URL`,
+    );
+  },
+
+  hubSettings: () => ({ endpoint: DEFAULT_ENDPOINT }),
+
+  cacheEntry: (url, name = "subword") => ({
+    async read() {
+      const response = await (await caches.open(name)).match(url);
+      if (!response) throw new Error("not cached");
+      return new Uint8Array(await response.arrayBuffer());
+    },
+    async write(content) {
+      await (await caches.open(name)).put(url, new Response(content));
+    },
+  }),
+
+  pythonSnapshot: () => undefined,
+
+  async save() {
+    throw new TokenizerError("UNSUPPORTED", "savePretrained needs a disk; here, use toFiles, toBytes or toJSON");
+  },
+};
