@@ -17,10 +17,13 @@ pub mod regex;
 pub mod rewrite;
 mod scan;
 pub mod spec;
+pub mod spelling;
 pub mod split;
 mod tokens;
 pub mod train;
+mod trie;
 mod unicode;
+mod utf8;
 mod words;
 
 pub use error::{Error, ErrorKind, Result};

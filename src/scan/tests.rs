@@ -1,0 +1,67 @@
+//! Holds the scanner to a regex engine, at every alignment of a block.
+
+use super::Scanner;
+use crate::{Words, spec::patterns::*};
+use alloc::{string::String, vec::Vec};
+use fancy_regex::Regex;
+
+const DEEPSEEK: &str = concat!(
+    r##"[!"#$%&'()*+,\-./:;<=>?@\[\\\]^_`{|}~][A-Za-z]+"##,
+    "|[^\r\n\\p{L}\\p{P}\\p{S}]?[\\p{L}\\p{M}]+| ?[\\p{P}\\p{S}]+[\r\n]*",
+    "|\\s*[\r\n]+|\\s+(?!\\S)|\\s+",
+);
+
+const FRAGMENTS: &[&str] = &[
+    " ", " ", " ", "   ", "\n", "\r\n", "\t", "\x0b", "a", "the", "The", "THE", "s", "S", "ll",
+    "'", "'s", "'T", "'re", "'lL", "7", "2024", ".", "/", "--", "(", "\0", "\x7f", "é", "Éa", "ſ",
+    "ǅ", "猫", "ʰ", "\u{301}", "。", "’", "😀", "½", "٣", "\u{a0}", "\u{85}", "\u{3000}",
+    "\u{200b}",
+];
+const ASCII_FRAGMENTS: usize = 28;
+
+fn known_patterns() -> Vec<String> {
+    let qwen = LLAMA3.replace("{1,3}", "");
+    let qwen_with_marks =
+        qwen.replace(r"?\p{L}+", r"?[\p{L}\p{M}]+").replace(r"\s\p{L}", r"\s\p{L}\p{M}");
+    let tekken = O200K.replace("(?i:'s|'t|'re|'ve|'m|'ll|'d)?", "").replace("{1,3}", "");
+    let fixed = [GPT2, LLAMA3, CL100K, O200K, DEEPSEEK].map(String::from);
+    fixed.into_iter().chain([qwen, qwen_with_marks, tekken]).collect()
+}
+
+fn split_plainly<'a>(regex: &Regex, text: &'a str) -> Vec<&'a str> {
+    let matches = regex.find_iter(text).map(Result::unwrap);
+    let mut cuts: Vec<_> = matches.flat_map(|found| [found.start(), found.end()]).collect();
+    cuts.insert(0, 0);
+    cuts.push(text.len());
+    cuts.dedup();
+    cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]).collect()
+}
+
+#[test]
+fn splits_as_a_regex_engine_does() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut words = Words::default();
+    for pattern in known_patterns() {
+        let (scanner, regex) =
+            (Scanner::recognize(&pattern).unwrap(), Regex::new(&pattern).unwrap());
+        for round in 0..1500 {
+            // A few kinds of fragment per text make long runs and odd neighbours likely.
+            let from = if round % 2 == 0 { &FRAGMENTS[..ASCII_FRAGMENTS] } else { FRAGMENTS };
+            let few: Vec<_> =
+                (0..random.usize(1..12)).map(|_| from[random.usize(..from.len())]).collect();
+            let text: String =
+                (0..random.usize(..90)).map(|_| few[random.usize(..few.len())]).collect();
+            words.reset(text.len());
+            scanner.split(&text, 0..text.len(), &mut words);
+            let found: Vec<_> = words.iter().map(|word| &text[word]).collect();
+            assert_eq!(found, split_plainly(&regex, &text), "{pattern}");
+        }
+    }
+}
+
+#[test]
+fn a_near_miss_is_not_recognized() {
+    for pattern in [&LLAMA3.replace("{1,3}", "{1,2}"), &GPT2[1..], &[O200K, "|x"].concat()] {
+        assert_eq!(Scanner::recognize(pattern), None);
+    }
+}
