@@ -17,7 +17,6 @@ pub mod regex;
 pub mod rewrite;
 mod scan;
 pub mod spec;
-pub mod spelling;
 pub mod split;
 mod tokens;
 pub mod train;

@@ -1,6 +1,6 @@
 use crate::{Result, error::bail, limits::MAX_ID};
 use alloc::{string::String, vec::Vec};
-use core::hash::BuildHasher;
+use core::{hash::BuildHasher, ops::Range};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
@@ -26,6 +26,21 @@ impl Vocab {
     pub fn push(&mut self, token: &str) -> Result<u32> {
         self.text.push_str(token);
         self.close(0)
+    }
+
+    /// Gives the next id to the spellings of `left` and `right` joined, if both exist and there
+    /// is an id to give.
+    pub fn push_joined(&mut self, left: u32, right: u32) -> Option<u32> {
+        for part in [self.range(left)?, self.range(right)?] {
+            self.text.extend_from_within(part);
+        }
+        self.close(0).ok()
+    }
+
+    /// Gives back unused room.
+    pub fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.ends.shrink_to_fit();
     }
 
     /// Leaves the next id unused.
@@ -55,10 +70,14 @@ impl Vocab {
     /// The spelling of `id`.
     #[inline]
     pub fn get(&self, id: u32) -> Option<&str> {
-        let end = *self.ends.get(id as usize)?;
+        self.text.get(self.range(id)?)
+    }
+
+    #[inline]
+    fn range(&self, id: u32) -> Option<Range<usize>> {
+        let end = *self.ends.get(id as usize).filter(|&end| end & HOLE == 0)?;
         let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize] & !HOLE);
-        // A hole's end lies far outside the text.
-        self.text.get(start as usize..end as usize)
+        Some(start as usize..end as usize)
     }
 
     /// Each id that has a token, with its spelling, in order.
