@@ -67,10 +67,12 @@ export function refusal({ model, address }: Remote, name: string, { status, head
   if (model && reason === "RevisionNotFound") {
     return new TokenizerError("NOT_FOUND", `${model.id} has no revision "${model.revision}"`);
   }
-  // The Hub keeps private models secret: with no token, a missing one is a 401 as well.
-  const isHidden = status === 401 && headers.get("x-error-message")?.startsWith("Invalid username or password");
-  if (model && (reason === "RepoNotFound" || (isHidden && !reason))) {
-    const advice = `check its spelling, or pass a token if it is private (${PATH_HINT})`;
+  if (status === 401 && headers.get("x-error-message") === "Invalid credentials in Authorization header") {
+    return new TokenizerError("UNAUTHORIZED", "the Hub does not accept the token; check `token` or HF_TOKEN");
+  }
+  // The Hub keeps private models secret: without a token, a missing one is a plain 401 as well.
+  if (model && (reason === "RepoNotFound" || (status === 401 && !reason))) {
+    const advice = `check its spelling, or pass a token if it is private or gated (${PATH_HINT})`;
     return new TokenizerError("NOT_FOUND", `the model ${model.id} was not found on the Hub; ${advice}`);
   }
   if (model && reason === "GatedRepo") {
