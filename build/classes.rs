@@ -29,6 +29,7 @@ pub fn generate() {
             | u8::from(c.is_numeric()) << 6
     });
     write_blocks(&properties);
+    write_leads(&properties);
 
     let bert = tabulate(|c| u8::from(c.is_other()) | u8::from(c.is_mark_nonspacing()) << 1);
     write_runs("bert", &bert);
@@ -49,4 +50,14 @@ fn write_blocks(properties: &[u8]) {
     while index.pop_if(|number| *number == 0).is_some() {}
     write("properties.index", format!("{index:?}"));
     write("properties.blocks", blocks.concat());
+}
+
+/// For each UTF-8 lead byte, the `unicode::Properties` of all its characters together.
+fn write_leads(properties: &[u8]) {
+    let mut leads = [0u16; 64];
+    for c in '\u{80}'..=char::MAX {
+        let packed = u16::from(properties[c as usize]);
+        leads[crate::lead(c)] |= 1 << (packed & 0xF) | packed >> 4 << (CLASSES.len() + 1);
+    }
+    write("properties.leads", format!("{leads:?}"));
 }

@@ -39,6 +39,11 @@ fn members(class: &str) -> Vec<bool> {
     members
 }
 
+/// The first byte of a character that is not ASCII, counted from 0xC0.
+fn lead(c: char) -> usize {
+    usize::from(c.encode_utf8(&mut [0; 4]).as_bytes()[0] - 0xC0)
+}
+
 /// Seven bits to a byte, the lowest first.
 fn push_varint(bytes: &mut Vec<u8>, mut number: u32) {
     while number >= 0x80 {

@@ -1,6 +1,6 @@
 //! The data of the four normal forms, from Unicode 9.
 
-use crate::{push_varint, tabulate, write, write_runs};
+use crate::{lead, push_varint, tabulate, write, write_runs};
 use std::iter::once;
 use unicode_normalization_alignments::{
     IsNormalized, UnicodeNormalization,
@@ -61,7 +61,7 @@ fn write_unstable_leads() {
     let leads = [is_nfd_quick, is_nfc_quick, is_nfkd_quick, is_nfkc_quick].map(|check| {
         ('\u{80}'..='\u{2FFFF}')
             .filter(|&c| canonical_combining_class(c) != 0 || check(once(c)) != IsNormalized::Yes)
-            .fold(0u64, |leads, c| leads | 1 << (c.to_string().as_bytes()[0] & 63))
+            .fold(0u64, |leads, c| leads | 1 << lead(c))
     });
     write("unstable_leads", format!("{leads:?}"));
 }

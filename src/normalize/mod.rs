@@ -1,1 +1,98 @@
-//! Normalisers: the stage that rewrites text.
+//! The rewrites of a text before it is cut into words, a file for each kind.
+
+mod bert;
+mod char_map;
+mod char_table;
+mod forms;
+mod per_char;
+mod precompiled;
+mod prepend;
+mod replace;
+mod sentencepiece;
+mod strip;
+
+use crate::{
+    Result,
+    regex::RegexEngine,
+    rewrite::{Draft, Rewrites},
+    spec::Normalizer,
+};
+use alloc::{boxed::Box, vec::Vec};
+use forms::Form;
+
+/// One normaliser, compiled.
+trait Step: Send + Sync {
+    fn apply(&self, draft: &mut Draft) -> Result<()>;
+
+    /// Whether what it makes of a place in the text is settled by the text close by.
+    fn is_local(&self) -> bool {
+        true
+    }
+
+    /// If this step spells each space as `▁`, makes it spell each `▁` as a space instead.
+    fn spell_with_spaces(&mut self) -> bool {
+        false
+    }
+}
+
+/// A tokenizer's normalisers, compiled.
+pub struct Normalizers {
+    steps: Vec<Box<dyn Step>>,
+}
+
+impl Normalizers {
+    /// Compiles the normalisers, with `engine` for any pattern that needs one.
+    pub fn new(normalizers: &[Normalizer], engine: RegexEngine) -> Result<Self> {
+        let mut steps = Vec::new();
+        for normalizer in normalizers {
+            steps.push(compile(normalizer, engine)?);
+        }
+        Ok(Self { steps })
+    }
+
+    /// Normalises `text`. The result is `text` itself if nothing changes, and else is in `scratch`.
+    ///
+    /// With `offsets`, [`Rewrites::restore`] then leads from the result back to `text`.
+    #[inline]
+    pub fn apply<'a>(
+        &self,
+        text: &'a str,
+        offsets: bool,
+        scratch: &'a mut Rewrites,
+    ) -> Result<&'a str> {
+        let mut draft = scratch.begin(text, text.ceil_char_boundary(1), offsets);
+        self.steps.iter().try_for_each(|step| step.apply(&mut draft))?;
+        Ok(draft.finish())
+    }
+
+    /// False if a general regex, which may look any distance ahead, is among the steps.
+    pub fn is_local(&self) -> bool {
+        self.steps.iter().all(|step| step.is_local())
+    }
+
+    /// Makes the last step write a space wherever its output would have `▁`, if it can.
+    pub(crate) fn spell_with_spaces(&mut self) -> bool {
+        self.steps.last_mut().is_some_and(|step| step.spell_with_spaces())
+    }
+}
+
+fn compile(normalizer: &Normalizer, engine: RegexEngine) -> Result<Box<dyn Step>> {
+    Ok(match normalizer {
+        &Normalizer::Bert { clean_text, space_chinese, strip_accents, lowercase } => {
+            bert::step(bert::Options { clean_text, space_chinese, strip_accents, lowercase })
+        }
+        Normalizer::Nfc => Box::new(Form::NFC.table()),
+        Normalizer::Nfd => Box::new(Form::NFD.table()),
+        Normalizer::Nfkc => Box::new(Form::NFKC.table()),
+        Normalizer::Nfkd => Box::new(Form::NFKD.table()),
+        Normalizer::Precompiled(map) => precompiled::step(map)?,
+        Normalizer::Lowercase => per_char::lowercase(),
+        Normalizer::StripAccents => per_char::strip_accents(),
+        &Normalizer::Strip { left, right } => Box::new(strip::Strip { left, right }),
+        Normalizer::Replace { pattern, content } => replace::step(pattern, content, engine)?,
+        Normalizer::Prepend(prefix) => Box::new(prepend::Prepend(prefix.clone())),
+        Normalizer::Nmt => per_char::nmt(),
+        Normalizer::ByteLevel => per_char::byte_level(),
+        Normalizer::SentencePiece(spec) => sentencepiece::step(spec)?,
+    })
+}

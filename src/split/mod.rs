@@ -1,1 +1,208 @@
-//! Pre-tokenizers: the stage that cuts text into words.
+//! The cuts of a text into words. No token crosses a cut.
+//!
+//! Each step refines the [`Words`] of the one before, and sees each word as a text of its own.
+
+mod delimiter;
+mod metaspace;
+mod respell;
+mod scripts;
+
+use crate::{
+    Result, Words,
+    error::bail,
+    normalize::Normalizers,
+    regex::{CharClass, Matcher, RegexEngine},
+    rewrite::Rewrites,
+    scan::Scanner,
+    spec::{self, Pattern, PreTokenizer, Prepend, SplitBehavior, patterns},
+    unicode::{self, Class},
+};
+use alloc::vec::Vec;
+use core::ops::Range;
+use delimiter::Delimiter;
+use metaspace::Metaspace;
+
+enum Step {
+    Delimiter(Delimiter),
+    Scan(Scanner),
+    Metaspace(Metaspace),
+    /// Spells each byte as a printable character.
+    ByteLevel,
+    FixedLength(usize),
+    Scripts,
+}
+
+/// A tokenizer's pre-tokenizers, compiled.
+pub struct PreTokenizers {
+    steps: Vec<Step>,
+    /// They do nothing to a text that has no spaces.
+    need_spaces: bool,
+    /// They are WhitespaceSplit and then Metaspace, as in T5 and XLM-R.
+    split_then_respace: bool,
+}
+
+impl PreTokenizers {
+    /// Compiles the pre-tokenizers, with `engine` for any pattern that needs one.
+    ///
+    /// With `leave_bytes`, a final ByteLevel does not respell, as the model reads raw bytes.
+    pub fn new(specs: &[PreTokenizer], engine: RegexEngine, leave_bytes: bool) -> Result<Self> {
+        let mut steps = Vec::new();
+        for spec in specs {
+            compile(spec, engine, &mut steps)?;
+        }
+        steps.pop_if(|last| leave_bytes && matches!(last, Step::ByteLevel));
+        let needs_spaces = |spec: &PreTokenizer| matches!(spec, PreTokenizer::Split { pattern: Pattern::Literal(space), invert: false, .. } if space == " ");
+        Ok(Self {
+            steps,
+            need_spaces: specs.iter().all(needs_spaces),
+            split_then_respace: matches!(
+                specs,
+                [PreTokenizer::WhitespaceSplit, PreTokenizer::Metaspace(_)]
+            ),
+        })
+    }
+
+    /// Cuts `text` into `words`, which index the result: `text` itself, or a rewrite in `scratch`.
+    ///
+    /// The first `head` bytes of `text` come from the very first character of the caller's text.
+    /// With `offsets`, [`Rewrites::restore`] then leads from the result back to `text`.
+    pub fn apply<'a>(
+        &self,
+        text: &'a str,
+        head: usize,
+        offsets: bool,
+        scratch: &'a mut Rewrites,
+        words: &mut Words,
+    ) -> Result<&'a str> {
+        let mut draft = scratch.begin(text, head, offsets);
+        if let (true, [_, Step::Metaspace(metaspace)]) = (self.split_then_respace, &self.steps[..])
+            && metaspace.try_with_whitespace_split(&mut draft, words)?
+        {
+            return Ok(draft.finish());
+        }
+        words.reset(text.len());
+        for step in &self.steps {
+            let text = draft.text();
+            match step {
+                Step::Delimiter(delimiter) => delimiter.cut(text, words)?,
+                Step::Scan(scanner) => {
+                    each_word(words, |word, words| scanner.split(text, word, words))
+                }
+                Step::Metaspace(metaspace) => metaspace.apply(&mut draft, words)?,
+                Step::ByteLevel => respell::bytes(&mut draft, words)?,
+                Step::FixedLength(length) => each_word(words, |word, words| {
+                    let starts = text[word.clone()].char_indices().step_by(*length);
+                    starts.for_each(|(at, _)| words.cut(word.start + at));
+                }),
+                Step::Scripts => each_word(words, |word, words| scripts::cut(text, word, words)),
+            }
+        }
+        Ok(draft.finish())
+    }
+
+    /// False if a general regex, which may look any distance ahead, is among the steps.
+    pub fn is_local(&self) -> bool {
+        self.steps.iter().all(|step| !matches!(step, Step::Delimiter(found) if !found.is_local()))
+    }
+}
+
+/// Where the last thing that the stages do is to spell spaces as `▁`, has them spell `▁` as a
+/// space instead, which leaves ordinary text as it is. If this says yes, the model must do likewise.
+///
+/// With `keep_normalized`, what the normalisers give does not change.
+pub fn spell_with_spaces(
+    normalizers: &mut Normalizers,
+    pre_tokenizers: &mut PreTokenizers,
+    keep_normalized: bool,
+) -> bool {
+    if let Some(Step::Metaspace(metaspace)) = pre_tokenizers.steps.last_mut() {
+        return metaspace.spell_with_spaces();
+    }
+    let respelled =
+        pre_tokenizers.need_spaces && !keep_normalized && normalizers.spell_with_spaces();
+    if respelled {
+        // They would have met no space, as in Gemma.
+        pre_tokenizers.steps.clear();
+    }
+    respelled
+}
+
+#[inline]
+fn each_word(words: &mut Words, mut cut: impl FnMut(Range<usize>, &mut Words)) {
+    let mut from = 0;
+    while let Some(word) = words.next_word(from) {
+        from = word.end;
+        cut(word, words);
+    }
+}
+
+fn compile(spec: &PreTokenizer, engine: RegexEngine, steps: &mut Vec<Step>) -> Result<()> {
+    use SplitBehavior::{Contiguous, Isolated, Removed};
+    let each = |class, behavior| Delimiter::new(Matcher::each(class), behavior, false);
+    let having =
+        |properties, behavior| Step::Delimiter(each(CharClass::with(properties), behavior));
+    let whitespace = || each(CharClass::with(Class::Whitespace.bit()), Removed);
+    let step = match *spec {
+        PreTokenizer::Bert | PreTokenizer::Whitespace => {
+            let is_first = steps.is_empty();
+            steps.push(match spec {
+                PreTokenizer::Bert => having(unicode::PUNCTUATION, Isolated),
+                _ => having(unicode::WORD, Contiguous),
+            });
+            // Those cuts never fall inside whitespace.
+            Step::Delimiter(whitespace().across_words(is_first))
+        }
+        PreTokenizer::ByteLevel { add_prefix_space, use_regex } => {
+            if add_prefix_space {
+                let prefix =
+                    spec::Metaspace { replacement: ' ', prepend: Prepend::Always, split: false };
+                steps.push(Step::Metaspace(Metaspace::new(prefix)));
+            }
+            if use_regex {
+                steps.push(split(&Pattern::Regex(patterns::GPT2.into()), Isolated, false, engine)?);
+            }
+            Step::ByteLevel
+        }
+        PreTokenizer::Metaspace(options) => Step::Metaspace(Metaspace::new(options)),
+        PreTokenizer::Split { ref pattern, behavior, invert } => {
+            split(pattern, behavior, invert, engine)?
+        }
+        PreTokenizer::WhitespaceSplit => Step::Delimiter(whitespace()),
+        PreTokenizer::Punctuation(behavior) => having(unicode::PUNCTUATION, behavior),
+        PreTokenizer::Digits { individual: true } => having(unicode::NUMERIC, Isolated),
+        PreTokenizer::Digits { individual: false } => having(unicode::NUMERIC, Contiguous),
+        PreTokenizer::CharDelimiter(c) => Step::Delimiter(each(CharClass::only(c), Removed)),
+        PreTokenizer::FixedLength(0) => {
+            bail!(InvalidFile, "the FixedLength pre-tokenizer needs a length of at least 1")
+        }
+        PreTokenizer::FixedLength(length) => Step::FixedLength(length as usize),
+        PreTokenizer::UnicodeScripts => Step::Scripts,
+    };
+    steps.push(step);
+    Ok(())
+}
+
+fn split(
+    pattern: &Pattern,
+    behavior: SplitBehavior,
+    invert: bool,
+    engine: RegexEngine,
+) -> Result<Step> {
+    if let Pattern::Regex(source) = pattern
+        && let Some(scanner) = Scanner::recognize(source)
+    {
+        // Where the matches leave no gaps, keeping or merging the gaps makes no difference.
+        let only_isolates = match behavior {
+            SplitBehavior::Isolated => true,
+            SplitBehavior::Removed => invert && scanner.covers_everything(),
+            SplitBehavior::MergedWithPrevious | SplitBehavior::MergedWithNext => {
+                scanner.covers_everything()
+            }
+            SplitBehavior::Contiguous => false,
+        };
+        if only_isolates {
+            return Ok(Step::Scan(scanner));
+        }
+    }
+    Ok(Step::Delimiter(Delimiter::new(Matcher::new(pattern, engine)?, behavior, invert)))
+}

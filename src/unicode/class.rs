@@ -24,17 +24,31 @@ pub enum Class {
     Other,
 }
 
-const CLASS: u8 = 0xF;
-const WORD: u8 = 1 << 4;
-const PUNCTUATION: u8 = 1 << 5;
-const NUMERIC: u8 = 1 << 6;
+/// A set of properties: a bit for each [`Class`], and then those below.
+pub type Properties = u16;
+
+/// The `\w` of Rust's regex crate, in Unicode 16.
+pub const WORD: Properties = 1 << 9;
+/// BERT's punctuation: `\p{P}` of Unicode 8, and every ASCII symbol.
+pub const PUNCTUATION: Properties = 1 << 10;
+/// [`char::is_numeric`].
+pub const NUMERIC: Properties = 1 << 11;
+
+impl Class {
+    /// This class alone.
+    pub const fn bit(self) -> Properties {
+        1 << self as u8
+    }
+}
 
 /// The block of each 64 code points. Most blocks are alike, and are stored once.
 static INDEX: &[u16] = &include!(concat!(env!("OUT_DIR"), "/properties.index"));
-static BLOCKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/properties.blocks"));
+static BLOCKS: &[u8] = generated!("properties.blocks");
+static LEADS: [Properties; 64] = include!(concat!(env!("OUT_DIR"), "/properties.leads"));
 
+/// The class in the low four bits, and the other properties above it.
 #[inline]
-fn properties(c: char) -> u8 {
+fn packed(c: char) -> u8 {
     let block = INDEX.get(c as usize / 64).copied().unwrap_or(0);
     BLOCKS[usize::from(block) * 64 + c as usize % 64]
 }
@@ -42,7 +56,7 @@ fn properties(c: char) -> u8 {
 /// The class of `c`.
 #[inline]
 pub fn class(c: char) -> Class {
-    match properties(c) & CLASS {
+    match packed(c) & 0xF {
         0 => Class::Upper,
         1 => Class::Lower,
         2 => Class::Letter,
@@ -55,20 +69,20 @@ pub fn class(c: char) -> Class {
     }
 }
 
-/// The `\w` of Rust's regex crate, in Unicode 16.
+/// All the properties of `c`.
+#[inline]
+pub fn properties(c: char) -> Properties {
+    let packed = Properties::from(packed(c));
+    1 << (packed & 0xF) | ((packed >> 4) * WORD)
+}
+
+/// The properties that occur among the characters whose UTF-8 starts with `lead`, 0xC0 or more.
+pub fn properties_under(lead: u8) -> Properties {
+    LEADS[usize::from(lead % 64)]
+}
+
+/// Whether `c` is [`WORD`].
 #[inline]
 pub fn is_word(c: char) -> bool {
     properties(c) & WORD != 0
-}
-
-/// BERT's punctuation: `\p{P}` of Unicode 8, and every ASCII symbol.
-#[inline]
-pub fn is_punctuation(c: char) -> bool {
-    properties(c) & PUNCTUATION != 0
-}
-
-/// [`char::is_numeric`], without its search.
-#[inline]
-pub fn is_numeric(c: char) -> bool {
-    properties(c) & NUMERIC != 0
 }

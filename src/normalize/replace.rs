@@ -1,0 +1,58 @@
+//! Replaces every match of a pattern.
+
+use super::Step;
+use crate::{
+    Result,
+    regex::{Matcher, RegexEngine},
+    rewrite::{Draft, ReplaceChar, Short},
+    spec::Pattern,
+};
+use alloc::{boxed::Box, string::String};
+
+pub fn step(pattern: &Pattern, content: &str, engine: RegexEngine) -> Result<Box<dyn Step>> {
+    if let Pattern::Literal(literal) = pattern
+        && let (Ok(old), Some(new)) = (literal.parse(), Short::new(content))
+    {
+        return Ok(Box::new(ReplaceChar::new(old, new)));
+    }
+    Ok(Box::new(Replace { matcher: Matcher::new(pattern, engine)?, content: content.into() }))
+}
+
+impl Step for ReplaceChar {
+    fn apply(&self, draft: &mut Draft) -> Result<()> {
+        draft.rewrite(&mut |writer| {
+            self.within(0..writer.text.len(), writer);
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn spell_with_spaces(&mut self) -> bool {
+        self.reverse_if_escaping()
+    }
+}
+
+struct Replace {
+    matcher: Matcher,
+    content: String,
+}
+
+impl Step for Replace {
+    fn apply(&self, draft: &mut Draft) -> Result<()> {
+        draft.rewrite(&mut |writer| {
+            let text = writer.text;
+            self.matcher.find_all(text, &mut |found| {
+                // As in tokenizers, the new text is said to come from the match's last character.
+                let last = writer.char_before(found.end);
+                if found != last || text[last.clone()] != self.content {
+                    writer.replace(found, &self.content, last);
+                }
+            })
+        })?;
+        Ok(())
+    }
+
+    fn is_local(&self) -> bool {
+        self.matcher.is_local()
+    }
+}

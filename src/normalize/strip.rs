@@ -1,0 +1,24 @@
+//! Drops whitespace from the ends.
+
+use super::Step;
+use crate::{Result, rewrite::Draft};
+
+pub struct Strip {
+    pub left: bool,
+    pub right: bool,
+}
+
+impl Step for Strip {
+    fn apply(&self, draft: &mut Draft) -> Result<()> {
+        draft.rewrite(&mut |writer| {
+            let text = writer.text;
+            let rest = if self.left { text.trim_start() } else { text };
+            let kept = if self.right { rest.trim_end() } else { rest };
+            let start = text.len() - rest.len();
+            writer.delete(0..start);
+            writer.delete(start + kept.len()..text.len());
+            Ok(())
+        })?;
+        Ok(())
+    }
+}

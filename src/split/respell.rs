@@ -1,0 +1,50 @@
+//! Rewriting the words of a text, which moves the cuts between them.
+
+use crate::{
+    Result, Words, byte_level,
+    rewrite::{Draft, Writer},
+};
+use core::ops::Range;
+
+/// Has `respell` rewrite each word, and leaves `words` as those of the new text.
+#[inline]
+pub fn each_word(
+    draft: &mut Draft,
+    words: &mut Words,
+    mut respell: impl FnMut(Range<usize>, &mut Writer),
+) -> Result<()> {
+    let changed = draft.rewrite(&mut |writer| {
+        for word in words.iter() {
+            writer.notes.push(writer.position(word.start) as u32);
+            respell(word.clone(), writer);
+            writer.notes.push(writer.position(word.end) as u32);
+        }
+        Ok(())
+    })?;
+    if changed {
+        move_cuts(draft, words);
+    }
+    Ok(())
+}
+
+fn move_cuts(draft: &Draft, words: &mut Words) {
+    words.reset(draft.text().len());
+    let mut last_end = 0;
+    for &[start, end] in draft.notes().as_chunks().0 {
+        words.drop(last_end..start as usize);
+        last_end = end as usize;
+        words.cut(last_end);
+    }
+    words.drop(last_end..draft.text().len());
+}
+
+/// Spells each byte as a printable character.
+pub fn bytes(draft: &mut Draft, words: &mut Words) -> Result<()> {
+    each_word(draft, words, |word, writer| {
+        writer.change_at(word.start);
+        for &byte in &writer.text.as_bytes()[word] {
+            let is_first = !crate::utf8::is_continuation(byte);
+            writer.put(byte_level::to_char(byte), is_first.into());
+        }
+    })
+}

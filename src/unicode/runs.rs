@@ -1,0 +1,45 @@
+//! The small form of a table, for properties that are asked for once per character and remembered.
+
+use alloc::{boxed::Box, vec::Vec};
+use once_cell::race::OnceBox;
+
+/// A property stored as runs of code points with one value, and unpacked on first use.
+pub struct Runs {
+    lengths: &'static [u8],
+    values: &'static [u8],
+    ends: OnceBox<Vec<u32>>,
+}
+
+impl Runs {
+    pub const fn new(lengths: &'static [u8], values: &'static [u8]) -> Self {
+        Self { lengths, values, ends: OnceBox::new() }
+    }
+
+    pub fn get(&self, c: char) -> u8 {
+        let ends = self.ends.get_or_init(|| Box::new(running_sums(self.lengths)));
+        self.values[ends.partition_point(|&end| end <= c as u32)]
+    }
+}
+
+/// Reads varints, and gives the sum so far after each.
+pub fn running_sums(mut bytes: &[u8]) -> Vec<u32> {
+    let (mut sums, mut sum) = (Vec::new(), 0);
+    while !bytes.is_empty() {
+        sum += take_varint(&mut bytes);
+        sums.push(sum);
+    }
+    sums
+}
+
+/// Seven bits to a byte, the lowest first.
+pub fn take_varint(bytes: &mut &[u8]) -> u32 {
+    let (mut number, mut shift) = (0, 0);
+    while let Some(&byte) = bytes.split_off_first() {
+        number |= u32::from(byte & 0x7F) << shift;
+        shift += 7;
+        if byte < 0x80 {
+            break;
+        }
+    }
+    number
+}
