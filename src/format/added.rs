@@ -1,0 +1,130 @@
+//! Gives added tokens their ids.
+
+use super::{json::Field, vocabulary::check_id};
+use crate::{
+    Result,
+    spec::{AddedToken, Spec, Vocab, VocabIndex},
+};
+use alloc::{vec, vec::Vec};
+
+/// Where a token that is in no vocabulary yet gets its id.
+#[derive(Clone, Copy)]
+pub enum Numbering {
+    /// Counting up from this id.
+    From(u32),
+    /// Each keeps the id that it states.
+    Stated,
+}
+
+impl Spec {
+    /// Adds tokens as tokenizers does, and returns how many were new or changed.
+    ///
+    /// A token that is known keeps its id and takes the new flags. Any other gets the next id: the
+    /// `id` that it comes with is ignored. Empty tokens are left out. A refusal changes nothing.
+    pub fn add_tokens(&mut self, tokens: Vec<AddedToken>) -> Result<usize> {
+        add(self, tokens, Numbering::From(self.vocab_size()))
+    }
+}
+
+/// [`Spec::add_tokens`], with a choice of ids.
+pub fn add(spec: &mut Spec, tokens: Vec<AddedToken>, mut numbering: Numbering) -> Result<usize> {
+    if tokens.is_empty() {
+        return Ok(0);
+    }
+    let mut lookup = Lookup::new(spec, &tokens)?;
+    let (mut added, mut changed) = (spec.added_tokens.clone(), 0);
+    for mut token in tokens.into_iter().filter(|token| !token.content.is_empty()) {
+        let Some(known) = lookup.entry(&token.content) else { continue };
+        token.id = match (known.id, &mut numbering) {
+            (Some(id), _) => id,
+            (None, Numbering::From(next)) => core::mem::replace(next, *next + 1),
+            (None, Numbering::Stated) => token.id,
+        };
+        known.id = Some(check_id(&token.content, token.id)?);
+        match known.place {
+            Some(place) if added[place] == token => continue,
+            Some(place) => added[place] = token,
+            None => {
+                known.place = Some(added.len());
+                added.push(token);
+            }
+        }
+        changed += 1;
+    }
+    spec.added_tokens = added;
+    Ok(changed)
+}
+
+/// What a spec already knows of a spelling.
+#[derive(Clone, Copy, Default)]
+pub struct Known {
+    pub id: Option<u32>,
+    /// Its place among the added tokens.
+    pub place: Option<usize>,
+}
+
+/// Finds a few spellings in one pass over a spec: cheaper than indexing its vocabulary.
+pub struct Lookup {
+    wanted: Vocab,
+    index: VocabIndex,
+    found: Vec<Known>,
+}
+
+impl Lookup {
+    pub fn new(spec: &Spec, tokens: &[AddedToken]) -> Result<Self> {
+        let first_byte = |token: &str| usize::from(token.bytes().next().unwrap_or(0));
+        let (mut wanted, mut starts) = (Vocab::default(), [false; 256]);
+        for token in tokens {
+            wanted.push(&token.content)?;
+            starts[first_byte(&token.content)] = true;
+        }
+        let (index, found) = (VocabIndex::new(&wanted), vec![Known::default(); tokens.len()]);
+        let mut lookup = Self { wanted, index, found };
+        for (id, token) in spec.vocab.iter().filter(|(_, token)| starts[first_byte(token)]) {
+            if let Some(known) = lookup.entry(token) {
+                known.id = Some(id);
+            }
+        }
+        for (place, token) in spec.added_tokens.iter().enumerate() {
+            if let Some(known) = lookup.entry(&token.content) {
+                *known = Known { id: Some(token.id), place: Some(place) };
+            }
+        }
+        Ok(lookup)
+    }
+
+    /// What is known of one of the tokens that were asked for.
+    pub fn entry(&mut self, token: &str) -> Option<&mut Known> {
+        self.found.get_mut(self.index.get(&self.wanted, token)? as usize)
+    }
+}
+
+/// The tokens in the order of their ids, and of two with one id only the first.
+pub fn in_id_order(tokens: &[AddedToken]) -> Result<Vec<&AddedToken>> {
+    let mut by_id = Vec::new();
+    for token in tokens {
+        let id = check_id(&token.content, token.id)? as usize;
+        by_id.resize(by_id.len().max(id + 1), None);
+        by_id[id].get_or_insert(token);
+    }
+    Ok(by_id.into_iter().flatten().collect())
+}
+
+/// A control token that is matched just as it is spelled.
+pub fn special(content: &str, id: u32) -> AddedToken {
+    AddedToken { id, content: content.into(), special: true, ..AddedToken::default() }
+}
+
+/// Reads a token that is an object with flags, or only a string. `special` is the default.
+pub fn read_token(field: &Field, special: bool) -> Result<AddedToken> {
+    let special = field.get("special").flag_or(special)?;
+    Ok(AddedToken {
+        id: field.get("id").integer_or(0)?,
+        content: if field.is_object() { field.get("content").string()? } else { field.string()? },
+        special,
+        normalized: field.get("normalized").flag_or(!special)?,
+        single_word: field.get("single_word").flag_or(false)?,
+        lstrip: field.get("lstrip").flag_or(false)?,
+        rstrip: field.get("rstrip").flag_or(false)?,
+    })
+}

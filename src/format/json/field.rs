@@ -1,0 +1,183 @@
+//! Typed access to a JSON tree, with errors that name the field.
+
+use super::{Names, Value, number};
+use crate::{Error, Result, error::error, format::Quoted};
+use alloc::{string::String, vec::Vec};
+use core::fmt;
+
+/// A value and the way to it, such as `normalizer.normalizers[1].type`. What is absent is null.
+#[derive(Clone, Copy)]
+pub struct Field<'v, 'p> {
+    value: Option<&'v Value<'v>>,
+    path: Path<'p>,
+}
+
+#[derive(Clone, Copy)]
+enum Path<'p> {
+    Root(&'p str),
+    Key(&'p Path<'p>, &'p str),
+    Index(&'p Path<'p>, usize),
+}
+
+impl<'v, 'p> Field<'v, 'p> {
+    /// The top of a tree. `name` starts each path, and may be empty.
+    pub fn new(value: &'v Value<'v>, name: &'p str) -> Self {
+        Self { value: Some(value), path: Path::Root(name) }
+    }
+
+    /// The member `key` of an object. Of two with one key the later counts.
+    pub fn get<'q>(&'q self, key: &'q str) -> Field<'v, 'q> {
+        let member = match self.value {
+            Some(Value::Object(members)) => members.iter().rfind(|(name, _)| name == key),
+            _ => None,
+        };
+        Field { value: member.map(|(_, value)| value), path: Path::Key(&self.path, key) }
+    }
+
+    /// The item at `index` of a list.
+    pub fn at(&self, index: usize) -> Field<'v, '_> {
+        let value = match self.value {
+            Some(Value::List(items)) => items.get(index),
+            _ => None,
+        };
+        Field { value, path: Path::Index(&self.path, index) }
+    }
+
+    /// The items of a list. Null has none.
+    pub fn items(&self) -> Result<Vec<Field<'v, '_>>> {
+        match self.value {
+            Some(Value::List(items)) => Ok((0..items.len()).map(|index| self.at(index)).collect()),
+            _ if self.is_null() => Ok(Vec::new()),
+            _ => Err(self.expected("a list")),
+        }
+    }
+
+    /// The members of an object. Null has none.
+    pub fn members(&self) -> Result<Vec<(&'v str, Field<'v, '_>)>> {
+        let member = |(key, value): &'v (_, _)| {
+            let key: &str = AsRef::as_ref(key);
+            (key, Field { value: Some(value), path: Path::Key(&self.path, key) })
+        };
+        match self.value {
+            Some(Value::Object(members)) => Ok(members.iter().map(member).collect()),
+            _ if self.is_null() => Ok(Vec::new()),
+            _ => Err(self.expected("an object")),
+        }
+    }
+
+    /// Whether the file has this field, if only as null.
+    pub fn is_stated(&self) -> bool {
+        self.value.is_some()
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, None | Some(Value::Null))
+    }
+
+    pub fn is_object(&self) -> bool {
+        matches!(self.value, Some(Value::Object(_)))
+    }
+
+    /// What `read` makes of this field, unless it is null.
+    pub fn optional<T>(&self, read: fn(&Self) -> Result<T>) -> Result<Option<T>> {
+        if self.is_null() { Ok(None) } else { read(self).map(Some) }
+    }
+
+    pub fn as_text(&self) -> Option<&'v str> {
+        match self.value {
+            Some(Value::Text(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Result<&'v str> {
+        self.as_text().ok_or_else(|| self.expected("a string"))
+    }
+
+    pub fn string(&self) -> Result<String> {
+        self.text().map(String::from)
+    }
+
+    pub fn text_or(&self, default: &'v str) -> Result<&'v str> {
+        if self.is_null() { Ok(default) } else { self.text() }
+    }
+
+    pub fn char(&self) -> Result<char> {
+        self.text()?.parse().map_err(|_| self.expected("one character"))
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        match self.value {
+            Some(&Value::Bool(flag)) => Ok(flag),
+            _ => Err(self.expected("true or false")),
+        }
+    }
+
+    pub fn flag_or(&self, default: bool) -> Result<bool> {
+        if self.is_null() { Ok(default) } else { self.flag() }
+    }
+
+    pub fn float(&self) -> Result<f64> {
+        let float = match self.value {
+            Some(Value::Number(digits)) => number::parse(digits),
+            _ => None,
+        };
+        float.ok_or_else(|| self.expected("a number"))
+    }
+
+    /// A whole number. One that is too large for `u32` means "no limit", and saturates.
+    pub fn integer(&self) -> Result<u32> {
+        match self.float()? {
+            float if float >= 0.0 && libm::trunc(float) == float => Ok(float as u32),
+            _ => Err(self.expected("a whole number that is not negative")),
+        }
+    }
+
+    pub fn integer_or(&self, default: u32) -> Result<u32> {
+        if self.is_null() { Ok(default) } else { self.integer() }
+    }
+
+    /// A type id, which is 0 unless stated.
+    pub fn type_id(&self) -> Result<u8> {
+        self.integer_or(0)?.try_into().map_err(|_| self.expected("at most 255"))
+    }
+
+    /// The value that this field names, in any letter case.
+    pub fn one_of<T: Copy>(&self, names: &Names<T>) -> Result<T> {
+        let text = self.text()?;
+        let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        found.map(|&(_, value)| value).ok_or_else(|| self.unsupported())
+    }
+
+    pub fn one_of_or<T: Copy>(&self, names: &Names<T>, default: T) -> Result<T> {
+        if self.is_null() { Ok(default) } else { self.one_of(names) }
+    }
+
+    /// Says what this field should be.
+    #[cold]
+    pub fn expected(&self, what: &str) -> Error {
+        let fault = if self.is_stated() { "" } else { "is missing: it " };
+        error!(InvalidFile, "{} {fault}must be {what}", self.path)
+    }
+
+    /// Refuses the name that this field holds.
+    #[cold]
+    pub fn unsupported(&self) -> Error {
+        let name = Quoted(self.as_text().unwrap_or_default());
+        error!(Unsupported, "{} is {name}, which is not supported", self.path)
+    }
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Root(file) => f.write_str(file),
+            Self::Key(Self::Root(file), key) => write!(f, "{file}{key}"),
+            Self::Key(parent, key) if key.bytes().all(|b| b == b'_' || b.is_ascii_alphabetic()) => {
+                write!(f, "{parent}.{key}")
+            }
+            Self::Key(parent, key) => write!(f, "{parent}[{}]", Quoted(key)),
+            Self::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}

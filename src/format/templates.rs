@@ -1,0 +1,35 @@
+//! The templates that files ask for by name.
+
+use crate::spec::{Slot, Template};
+use alloc::{vec, vec::Vec};
+
+/// `[CLS] A [SEP] B [SEP]`, where `B` and its `[SEP]` have the type id 1.
+pub fn bert(cls: u32, sep: u32) -> Template {
+    let single = row(Some(cls), 0, Some(sep), 0);
+    Template { pair: [single.clone(), row(None, 1, Some(sep), 1)].concat(), single }
+}
+
+/// `<s> A </s> </s> B </s>`, with one type id.
+pub fn roberta(cls: u32, sep: u32) -> Template {
+    let single = row(Some(cls), 0, Some(sep), 0);
+    Template { pair: [single.clone(), row(Some(sep), 1, Some(sep), 0)].concat(), single }
+}
+
+/// RoBERTa's, but `B` and its `</s>` have the type id 1.
+pub fn mpnet(cls: u32, sep: u32) -> Template {
+    let Template { single, mut pair } = bert(cls, sep);
+    pair.insert(single.len(), Slot::Token { id: sep, type_id: 0 });
+    Template { single, pair }
+}
+
+/// Each text between its own start and end token, if there is one.
+pub fn each_text(bos: Option<u32>, eos: Option<u32>, pair_type_id: u8) -> Template {
+    let single = row(bos, 0, eos, 0);
+    Template { pair: [single.clone(), row(bos, 1, eos, pair_type_id)].concat(), single }
+}
+
+fn row(before: Option<u32>, sequence: u8, after: Option<u32>, type_id: u8) -> Vec<Slot> {
+    let token = |id| Slot::Token { id, type_id };
+    let slots = vec![before.map(token), Some(Slot::Text { sequence, type_id }), after.map(token)];
+    slots.into_iter().flatten().collect()
+}

@@ -1,0 +1,141 @@
+//! Hugging Face's tokenizer.json. Versions 1.0 and 2.0 are read; 1.0, which all can open, is written.
+//!
+//! Each stage has a file, with its reader and its writer side by side.
+
+pub mod bulk;
+mod decoder;
+mod lengths;
+mod model;
+mod normalizer;
+mod post_processor;
+mod pre_tokenizer;
+mod shared;
+mod version_2;
+
+use super::{
+    Within,
+    added::{self, Numbering},
+    json::{Field, Members, Object, Reader, ToJson, Value},
+    sentencepiece,
+    vocabulary::check_id,
+};
+use crate::{
+    Result,
+    error::bail,
+    spec::{AddedToken, Spec},
+};
+use alloc::{string::String, vec::Vec};
+use bulk::Bulk;
+
+pub use lengths::SIDES;
+
+/// Whose tokenizer.json it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// The one that tokenizers reads.
+    Tokenizers,
+    /// The one inside a file of `to_bytes`: it knows SentencePiece's components, and added tokens
+    /// keep their ids.
+    Saved,
+}
+
+pub fn read(file: &[u8]) -> Result<Spec> {
+    let (mut reader, mut fields, mut bulk) = (Reader::new(file), Members::new(), None);
+    reader.open(b'{')?;
+    while let Some(key) = reader.key()? {
+        let value = if key == "model" && reader.peek() == Some(b'{') {
+            let (read, settings) = bulk::read(&mut reader)?;
+            bulk = Some(read);
+            settings
+        } else {
+            reader.value()?
+        };
+        fields.push((key, value));
+    }
+    reader.finish()?;
+    let Some(bulk) = bulk else {
+        bail!(
+            InvalidFile,
+            "this JSON has no \"model\" object, so it is not a tokenizer.json; \
+             a configuration file needs its tokenizer beside it"
+        );
+    };
+    assemble(&Field::new(&Value::Object(fields), ""), bulk, Dialect::Tokenizers)
+}
+
+/// Joins the bulk of a file to the tree of all its other fields.
+pub fn assemble(file: &Field, bulk: Bulk, dialect: Dialect) -> Result<Spec> {
+    let is_version_2 = file.get("version").one_of_or(&[("1.0", false), ("2.0", true)], false)?;
+    let mut spec = model::read(&file.get("model"), bulk)?;
+    spec.normalizers = normalizer::read(&file.get("normalizer"), dialect)?;
+    spec.pre_tokenizers = pre_tokenizer::read(&file.get("pre_tokenizer"))?;
+    if is_version_2 {
+        version_2::fold(file, &mut spec.pre_tokenizers)?;
+    }
+    post_processor::read(&file.get("post_processor"), &mut spec)?;
+    spec.decoders = decoder::read(&file.get("decoder"), dialect)?;
+    spec.settings.padding = file.get("padding").optional(lengths::read_padding)?;
+    spec.settings.truncation = file.get("truncation").optional(lengths::read_truncation)?;
+
+    let mut tokens = Vec::new();
+    for token in file.get("added_tokens").items()? {
+        let token = added::read_token(&token, false)?;
+        check_id(&token.content, token.id)?;
+        tokens.push(token);
+    }
+    if dialect == Dialect::Saved {
+        spec.added_tokens = tokens;
+    } else {
+        // tokenizers ignores the ids in the file, and counts on from the model's tokens.
+        let next = spec.vocab.iter().count() as u32;
+        added::add(&mut spec, tokens, Numbering::From(next)).within("added_tokens")?;
+    }
+    Ok(spec)
+}
+
+/// Writes a tokenizer.json that Python's tokenizers opens with the same ids.
+///
+/// A SentencePiece model is converted to the nearest pipeline that the format can express.
+pub fn to_json(spec: &Spec) -> Result<String> {
+    let converted = sentencepiece::convert(spec)?;
+    let spec = converted.as_ref().unwrap_or(spec);
+    // tokenizers numbers added tokens in the order of the list, and has no aliases.
+    let added = added::in_id_order(&spec.added_tokens)?;
+    let model = bulk::write(spec, &added, model::write(spec))?;
+    Ok(write_stages(spec, &added, Dialect::Tokenizers).with("model", &model).to_json())
+}
+
+/// All but the bulk, for `to_bytes`.
+pub fn describe(spec: &Spec) -> Object {
+    let added: Vec<_> = spec.added_tokens.iter().collect();
+    write_stages(spec, &added, Dialect::Saved).with("model", &model::write(spec))
+}
+
+fn write_stages(spec: &Spec, added: &[&AddedToken], dialect: Dialect) -> Object {
+    let added: Vec<_> = added.iter().map(|token| write_token(token, dialect)).collect();
+    Object::default()
+        .with("version", &"1.0")
+        .with("truncation", &spec.settings.truncation.as_ref().map(lengths::write_truncation))
+        .with("padding", &spec.settings.padding.as_ref().map(lengths::write_padding))
+        .with("added_tokens", &added)
+        .with("normalizer", &normalizer::write(&spec.normalizers))
+        .with("pre_tokenizer", &pre_tokenizer::write(&spec.pre_tokenizers))
+        .with("post_processor", &post_processor::write(spec))
+        .with("decoder", &spec.decoders.as_deref().map(decoder::write))
+}
+
+pub fn write_token(token: &AddedToken, dialect: Dialect) -> Object {
+    let mut object = Object::default().with("id", &token.id).with("content", &token.content);
+    for (key, flag, default) in [
+        ("single_word", token.single_word, false),
+        ("lstrip", token.lstrip, false),
+        ("rstrip", token.rstrip, false),
+        ("normalized", token.normalized, !token.special),
+        ("special", token.special, false),
+    ] {
+        if dialect == Dialect::Tokenizers || flag != default {
+            object.add(key, &flag);
+        }
+    }
+    object
+}

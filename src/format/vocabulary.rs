@@ -1,0 +1,118 @@
+//! Turns the tokens and merges of a file, in whatever order they come, into ids.
+
+use super::{Quoted, json::Reader};
+use crate::{
+    Result,
+    error::{bail, error},
+    limits::MAX_ID,
+    spec::{Merge, Vocab, VocabIndex},
+};
+use alloc::{string::String, vec, vec::Vec};
+
+/// Gathers tokens that state their own ids.
+#[derive(Default)]
+pub struct VocabBuilder {
+    /// In the order of arrival.
+    tokens: Vocab,
+    ids: Vec<u32>,
+}
+
+impl VocabBuilder {
+    pub fn insert(&mut self, token: &str, id: u32) -> Result<()> {
+        self.ids.push(check_id(token, id)?);
+        self.tokens.push(token).map(drop)
+    }
+
+    pub fn finish(self) -> Result<Vocab> {
+        let Self { tokens, ids } = self;
+        if ids.iter().zip(0..).all(|(&id, place)| id == place) {
+            return Ok(tokens);
+        }
+        let mut places = vec![u32::MAX; ids.iter().max().map_or(0, |&id| id as usize + 1)];
+        for ((place, token), id) in tokens.iter().zip(ids) {
+            if let Some(other) = tokens.get(places[id as usize]).filter(|&other| other != token) {
+                bail!(InvalidFile, "{} and {} both have the id {id}", Quoted(other), Quoted(token));
+            }
+            places[id as usize] = place;
+        }
+        let mut vocab = Vocab::with_capacity(places.len(), 0);
+        for place in places {
+            match tokens.get(place) {
+                Some(token) => vocab.push(token)?,
+                None => vocab.push_hole()?,
+            };
+        }
+        Ok(vocab)
+    }
+}
+
+/// Refuses an id before anything is sized by it.
+pub fn check_id(token: &str, id: u32) -> Result<u32> {
+    if id > MAX_ID {
+        bail!(
+            LimitExceeded,
+            "{} has the id {id}, but the highest allowed is {MAX_ID}",
+            Quoted(token)
+        );
+    }
+    Ok(id)
+}
+
+/// Streams a `{token: id}` object.
+pub fn read_map(reader: &mut Reader) -> Result<Vocab> {
+    let mut builder = VocabBuilder::default();
+    reader.open(b'{')?;
+    while let Some(token) = reader.key()? {
+        builder.insert(&token, reader.integer()?)?;
+    }
+    builder.finish()
+}
+
+/// Finds one token, where an index would cost more than a search.
+pub fn find(vocab: &Vocab, token: &str) -> Option<u32> {
+    (0..vocab.len()).rfind(|&id| vocab.get(id) == Some(token))
+}
+
+/// Gathers merges that are given by spelling.
+pub struct MergeBuilder<'a> {
+    vocab: &'a Vocab,
+    index: VocabIndex,
+    /// The length of the mark that a right half loses when it is joined.
+    prefix: usize,
+    joined: String,
+    pub merges: Vec<Merge>,
+}
+
+impl<'a> MergeBuilder<'a> {
+    pub fn new(vocab: &'a Vocab, continuing_prefix: &str) -> Self {
+        let (index, prefix) = (VocabIndex::new(vocab), continuing_prefix.len());
+        Self { vocab, index, prefix, joined: String::new(), merges: Vec::new() }
+    }
+
+    pub fn push(&mut self, left: &str, right: &str) -> Result<()> {
+        self.joined.clear();
+        self.joined.push_str(left);
+        self.joined.push_str(right.get(self.prefix..).unwrap_or(right));
+        let id = |token| {
+            self.index.get(self.vocab, token).ok_or_else(|| {
+                let [left, right, token] = [left, right, token].map(Quoted);
+                error!(
+                    InvalidFile,
+                    "the merge of {left} and {right} needs {token}, which is not in the vocabulary"
+                )
+            })
+        };
+        let merge = Merge { left: id(left)?, right: id(right)?, result: id(&self.joined)? };
+        self.merges.push(merge);
+        Ok(())
+    }
+
+    /// Adds a merge that is spelled `left right`.
+    pub fn push_line(&mut self, line: &str) -> Result<()> {
+        match line.split_once(' ') {
+            _ if line.starts_with("#version") => Ok(()),
+            Some((left, right)) if !right.contains(' ') => self.push(left, right),
+            _ => bail!(InvalidFile, "{} must be two tokens with a space between", Quoted(line)),
+        }
+    }
+}
