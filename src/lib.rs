@@ -4,6 +4,7 @@
 
 extern crate alloc;
 
+mod added;
 pub mod budget;
 pub mod byte_level;
 pub mod collate;
@@ -12,12 +13,14 @@ mod error;
 pub mod format;
 pub mod inputs;
 pub mod limits;
+mod model;
 pub mod normalize;
 pub mod regex;
 pub mod rewrite;
 mod scan;
 pub mod spec;
 pub mod split;
+mod tokenizer;
 mod tokens;
 pub mod train;
 mod trie;
@@ -26,6 +29,8 @@ mod utf8;
 mod words;
 
 pub use error::{Error, ErrorKind, Result};
+pub use model::MergeStep;
 pub use spec::Spec;
+pub use tokenizer::{AllowedSpecial, Sample, TextOptions, Tokenizer};
 pub use tokens::{Span, Tokens};
-pub use words::Words;
+pub use words::{WordRanges, Words};

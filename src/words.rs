@@ -11,7 +11,7 @@ pub struct Words {
     len: usize,
     /// Set where a piece starts, and at the end of the text.
     cuts: Vec<u64>,
-    /// Set where a dropped piece starts.
+    /// Set where a dropped piece starts. Empty until one is.
     dropped: Vec<u64>,
 }
 
@@ -19,11 +19,10 @@ impl Words {
     /// Starts over, with a text of `len` bytes as one word.
     pub fn reset(&mut self, len: usize) {
         self.len = len;
-        for bits in [&mut self.cuts, &mut self.dropped] {
-            bits.clear();
-            // One to spare, so that 64 bits can be written from any position.
-            bits.resize(len / 64 + 2, 0);
-        }
+        self.dropped.clear();
+        self.cuts.clear();
+        // One to spare, so that 64 bits can be written from any position.
+        self.cuts.resize(len / 64 + 2, 0);
         self.cut(0);
         self.cut(len);
     }
@@ -46,13 +45,16 @@ impl Words {
         if !range.is_empty() {
             self.cut(range.start);
             self.cut(range.end);
-            self.dropped[range.start / 64] |= 1 << (range.start % 64);
+            self.drop_each(range.start, 1);
         }
     }
 
     /// Leaves out the piece that starts at `from + i`, for each bit `i` of `mask`.
     #[inline]
     pub fn drop_each(&mut self, from: usize, mask: u64) {
+        if self.dropped.is_empty() {
+            self.dropped.resize(self.cuts.len(), 0);
+        }
         set_each(&mut self.dropped, from, mask);
     }
 
@@ -63,7 +65,7 @@ impl Words {
     pub fn next_word(&self, mut from: usize) -> Option<Range<usize>> {
         while from < self.len {
             let end = self.cut_after(from);
-            if self.dropped[from / 64] >> (from % 64) & 1 == 0 {
+            if !is_set(&self.dropped, from) {
                 return Some(from..end);
             }
             from = end;
@@ -72,8 +74,10 @@ impl Words {
     }
 
     /// The byte range of each word, in order.
-    pub fn iter(&self) -> impl Iterator<Item = Range<usize>> {
-        core::iter::successors(self.next_word(0), |word| self.next_word(word.end))
+    #[inline]
+    pub fn iter(&self) -> WordRanges<'_> {
+        let bits = self.cuts.first().map_or(0, |bits| bits & !1);
+        WordRanges { cuts: &self.cuts, dropped: &self.dropped, block: 0, bits, start: 0 }
     }
 
     #[inline]
@@ -86,6 +90,42 @@ impl Words {
         }
         block * 64 + bits.trailing_zeros() as usize
     }
+}
+
+/// The words of a [`Words`].
+#[derive(Clone)]
+pub struct WordRanges<'a> {
+    cuts: &'a [u64],
+    dropped: &'a [u64],
+    block: usize,
+    /// The cuts of this block that are still ahead.
+    bits: u64,
+    start: usize,
+}
+
+impl Iterator for WordRanges<'_> {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        loop {
+            while self.bits == 0 {
+                self.block += 1;
+                self.bits = *self.cuts.get(self.block)?;
+            }
+            let piece = self.start..self.block * 64 + self.bits.trailing_zeros() as usize;
+            self.bits &= self.bits - 1;
+            self.start = piece.end;
+            if !is_set(self.dropped, piece.start) {
+                return Some(piece);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn is_set(bits: &[u64], at: usize) -> bool {
+    bits.get(at / 64).is_some_and(|block| block >> (at % 64) & 1 != 0)
 }
 
 #[inline]

@@ -44,6 +44,12 @@ impl Rewrites {
         }
     }
 
+    /// The latest output of the stage, given the text that it was applied to.
+    #[inline]
+    pub fn output<'a>(&'a self, input: &'a str) -> &'a str {
+        if self.changed { self.latest.as_str() } else { input }
+    }
+
     /// How many leading bytes of the latest output come from the first character of the text.
     pub fn head(&self) -> usize {
         self.head
@@ -69,12 +75,12 @@ impl<'a> Draft<'a> {
     /// The text so far.
     #[inline]
     pub fn text(&self) -> &str {
-        if self.state.changed { self.state.latest.as_str() } else { self.input }
+        self.state.output(self.input)
     }
 
     #[inline]
     pub fn finish(self) -> &'a str {
-        if self.state.changed { self.state.latest.as_str() } else { self.input }
+        self.state.output(self.input)
     }
 
     /// See [`Rewrites::head`].

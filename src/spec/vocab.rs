@@ -62,6 +62,11 @@ impl Vocab {
         self.ends.len() as u32
     }
 
+    /// The bytes of all the spellings together.
+    pub fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
     /// Whether there are no ids.
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()

@@ -1,0 +1,123 @@
+//! Added tokens: literals that are picked out of the text before the model sees it.
+
+use crate::{regex::ByteSet, spec::AddedToken, trie::Trie, unicode::is_word};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// Finds the leftmost and then longest of a set of added tokens.
+pub struct AddedTokens {
+    trie: Trie,
+    rules: Vec<Rule>,
+    first_bytes: ByteSet,
+    /// Spares a look at every space where tokens are runs of spaces, as Pythia's are.
+    second_bytes: Option<ByteSet>,
+    /// The length of the longest.
+    pub longest: usize,
+    /// Whether any is not special, and so is always looked for.
+    pub has_ordinary: bool,
+}
+
+/// How an added token matches.
+#[derive(Clone, Copy, Default)]
+pub struct Rule {
+    pub id: u32,
+    pub special: bool,
+    single_word: bool,
+    lstrip: bool,
+    rstrip: bool,
+}
+
+impl Rule {
+    pub fn of(&AddedToken { id, special, single_word, lstrip, rstrip, .. }: &AddedToken) -> Self {
+        Self { id, special, single_word, lstrip, rstrip }
+    }
+
+    pub fn plain(id: u32) -> Self {
+        Self { id, ..Self::default() }
+    }
+}
+
+/// A stretch of text, and the added token that ends it, if any.
+pub struct Segment {
+    pub text: Range<usize>,
+    pub token: Option<(u32, Range<usize>)>,
+}
+
+impl AddedTokens {
+    pub fn new(tokens: &[(&str, Rule)]) -> Self {
+        let bytes_at = |at: usize| {
+            let mut is_there = [false; 256];
+            tokens
+                .iter()
+                .filter_map(|(text, _)| text.as_bytes().get(at))
+                .for_each(|&byte| is_there[byte as usize] = true);
+            ByteSet::of_first_bytes(&|byte| is_there[byte as usize])
+        };
+        let all_have_second =
+            tokens.iter().all(|(text, _)| text.len() > 1 && text.is_char_boundary(1));
+        Self {
+            trie: Trie::new(tokens.iter().map(|(text, _)| text.as_bytes()).zip(0..)),
+            rules: tokens.iter().map(|&(_, rule)| rule).collect(),
+            first_bytes: bytes_at(0),
+            second_bytes: all_have_second.then(|| bytes_at(1)),
+            longest: tokens.iter().map(|(text, _)| text.len()).max().unwrap_or(0),
+            has_ordinary: tokens.iter().any(|(_, rule)| !rule.special),
+        }
+    }
+
+    /// Parts `text` at each token that `accept` takes. Without `search`, it is one segment.
+    #[inline]
+    pub fn split<'a>(
+        &'a self,
+        text: &'a str,
+        search: bool,
+        mut accept: impl FnMut(&Rule, Range<usize>) -> bool + 'a,
+    ) -> impl Iterator<Item = Segment> + 'a {
+        let mut from = if search && self.longest > 0 { 0 } else { text.len() };
+        let (mut done, mut whitespace_end) = (0, 0);
+        core::iter::from_fn(move || {
+            while let Some((rule, Range { mut start, mut end })) = self.find(text.as_bytes(), from)
+            {
+                from = end;
+                let is_in_word =
+                    || text[..start].ends_with(is_word) || text[end..].starts_with(is_word);
+                if !accept(rule, start..end) || rule.single_word && is_in_word() {
+                    continue;
+                }
+                if rule.rstrip {
+                    // Remembered, as a long run may hold many tokens that are whitespace too.
+                    if whitespace_end < end {
+                        whitespace_end = text.len() - text[end..].trim_start().len();
+                    }
+                    end = whitespace_end;
+                }
+                if rule.lstrip {
+                    start = (done + text.get(done..start).map_or(0, |gap| gap.trim_end().len()))
+                        .min(end);
+                }
+                let before = core::mem::replace(&mut done, end).min(start)..start;
+                return Some(Segment { text: before, token: Some((rule.id, start..end)) });
+            }
+            from = text.len();
+            let rest = core::mem::replace(&mut done, from)..from;
+            (!rest.is_empty()).then_some(Segment { text: rest, token: None })
+        })
+    }
+
+    fn find(&self, text: &[u8], from: usize) -> Option<(&Rule, Range<usize>)> {
+        for block in (from..text.len()).step_by(64) {
+            let mut likely = self.first_bytes.hits(text, block).all;
+            if let Some(second_bytes) = self.second_bytes.as_ref().filter(|_| likely != 0) {
+                likely &= second_bytes.hits(text, block + 1).all;
+            }
+            while likely != 0 {
+                let at = block + likely.trailing_zeros() as usize;
+                if let Some((len, index)) = self.trie.longest(&text[at..]) {
+                    return Some((&self.rules[index as usize], at..at + len));
+                }
+                likely &= likely - 1;
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,104 @@
+//! What stands for text that the vocabulary lacks.
+
+use super::Sink;
+use crate::{Result, error::error, spec::Vocab};
+use alloc::{boxed::Box, string::String};
+use core::ops::Range;
+
+/// The unknown token, and the byte tokens where a model falls back on them.
+#[derive(Clone)]
+pub struct Unknown {
+    pub id: Option<u32>,
+    bytes: Option<Box<[Option<u32>; 256]>>,
+    /// Each byte token gets the span of its whole unknown stretch, as in tokenizers' Unigram.
+    pub bytes_span_stretch: bool,
+}
+
+impl Unknown {
+    pub fn new(id: Option<u32>) -> Self {
+        Self { id, bytes: None, bytes_span_stretch: false }
+    }
+
+    pub fn with_fallback(id: Option<u32>, byte_fallback: bool, vocab: &Vocab) -> Self {
+        let bytes = byte_fallback.then(|| {
+            let mut ids = Box::new([None; 256]);
+            for (id, token) in vocab.iter() {
+                if let Some(byte) = byte_of_token(token) {
+                    ids[byte as usize] = Some(id);
+                }
+            }
+            ids
+        });
+        Self { bytes, ..Self::new(id) }
+    }
+
+    /// The tokens for the bytes of `text`, if there is one for each.
+    pub fn byte_ids<'a>(&'a self, text: &'a [u8]) -> Option<impl Iterator<Item = u32> + 'a> {
+        let ids = self.bytes.as_ref()?;
+        let each = text.iter().map(|&byte| ids[byte as usize]);
+        each.clone().all(|id| id.is_some()).then(|| each.flatten())
+    }
+
+    pub fn falls_back(&self) -> bool {
+        self.bytes.is_some()
+    }
+
+    /// Whether any text at all can be spelled in bytes.
+    pub fn has_every_byte(&self) -> bool {
+        self.bytes.as_ref().is_some_and(|ids| ids.iter().all(Option::is_some))
+    }
+
+    /// Whether the token with this id and text can stand for other text.
+    pub fn stands_in(&self, id: u32, text: &[u8]) -> bool {
+        self.id == Some(id) || self.falls_back() && text.len() == 6 && text.starts_with(b"<0x")
+    }
+
+    /// Adds a word's tokens, given with their ends. A run of `None` is one unknown stretch.
+    #[inline]
+    pub fn push_fused(
+        &self,
+        tokens: impl Iterator<Item = (Option<u32>, usize)>,
+        sink: &mut Sink,
+    ) -> Result<()> {
+        let (mut pushed, mut start) = (0, 0);
+        for (id, end) in tokens {
+            if let Some(id) = id {
+                if pushed < start {
+                    self.push(pushed..start, sink)?;
+                }
+                sink.push(id, start..end);
+                pushed = end;
+            }
+            start = end;
+        }
+        if pushed < start { self.push(pushed..start, sink) } else { Ok(()) }
+    }
+
+    fn push(&self, stretch: Range<usize>, sink: &mut Sink) -> Result<()> {
+        let text = &sink.word[stretch.clone()];
+        match self.byte_ids(text) {
+            Some(ids) if self.bytes_span_stretch => {
+                ids.for_each(|id| sink.push(id, stretch.clone()))
+            }
+            Some(ids) => ids.zip(stretch).for_each(|(id, at)| sink.push(id, at..at + 1)),
+            None => sink.push(self.id_for(text)?, stretch),
+        }
+        Ok(())
+    }
+
+    /// The unknown token, which `text` needs.
+    pub fn id_for(&self, text: &[u8]) -> Result<u32> {
+        self.id.ok_or_else(|| {
+            let shown = String::from_utf8_lossy(&text[..text.len().min(60)]);
+            error!(UnknownText, "the vocabulary cannot spell \"{shown}\", and has no unknown token")
+        })
+    }
+}
+
+/// The byte that a token such as `<0x0A>` stands for.
+pub fn byte_of_token(token: &str) -> Option<u8> {
+    let digits = token.strip_prefix("<0x")?.strip_suffix('>')?;
+    let is_plain =
+        digits.len() == 2 && digits.bytes().all(|c| matches!(c, b'0'..=b'9' | b'A'..=b'F'));
+    u8::from_str_radix(digits, 16).ok().filter(|_| is_plain)
+}

@@ -1,0 +1,130 @@
+//! A spec, compiled for speed.
+//!
+//! A text goes through the [`pipeline`] to become words, and each word through the [`encoder`],
+//! which asks the [`cache`] first and the model only for a word that is new.
+
+mod cache;
+mod check;
+mod encoder;
+mod names;
+mod options;
+mod pipeline;
+mod sample;
+mod settled;
+mod trim;
+
+use crate::{
+    Result, Spec, Tokens,
+    model::Model,
+    normalize::Normalizers,
+    regex::{RegexEngine, default_engine},
+    rewrite::Rewrites,
+};
+use alloc::{boxed::Box, string::String};
+use encoder::Encoder;
+use names::Names;
+use once_cell::race::OnceBox;
+use pipeline::Pipeline;
+use trim::Trimmer;
+
+pub use options::{AllowedSpecial, Sample, TextOptions};
+
+/// Turns text into ids, and ids into text.
+///
+/// Encoding takes `&mut self`, as it fills a cache of words and reuses scratch space. For several
+/// threads, make one each from the same [`Spec`].
+pub struct Tokenizer {
+    spec: Spec,
+    regex: RegexEngine,
+    names: Names,
+    pipeline: Pipeline,
+    encoder: Encoder,
+    trimmer: Option<Trimmer>,
+    /// The pipeline's own may leave spaces unspelled.
+    plain_normalizers: OnceBox<Normalizers>,
+}
+
+impl Tokenizer {
+    /// Checks and compiles `spec`.
+    pub fn new(spec: Spec) -> Result<Self> {
+        Self::with_regex(spec, default_engine)
+    }
+
+    /// As [`new`](Self::new), with an engine of the caller's for unusual patterns.
+    pub fn with_regex(spec: Spec, regex: RegexEngine) -> Result<Self> {
+        check::check(&spec)?;
+        let pipeline = Pipeline::new(&spec, regex)?;
+        Ok(Self {
+            names: Names::new(&spec, regex)?,
+            encoder: Encoder::new(Model::new(&spec, pipeline.spelling)?),
+            trimmer: spec.trim_offsets.map(Trimmer::new),
+            plain_normalizers: OnceBox::new(),
+            pipeline,
+            regex,
+            spec,
+        })
+    }
+
+    /// What this tokenizer was made from.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// Appends the tokens of `text`, with no template.
+    pub fn tokenize_into(
+        &mut self,
+        text: &str,
+        options: &TextOptions,
+        tokens: &mut Tokens,
+    ) -> Result<()> {
+        if options.unfinished {
+            return self.tokenize_settled(text, options, tokens);
+        }
+        let mark = tokens.ids.len();
+        if let Some(sample) = options.sample {
+            self.sample_into(text, sample, options, tokens)?;
+        } else {
+            let encoder = &mut self.encoder;
+            self.pipeline.run(text, options, tokens, &mut |text, words, out| {
+                encoder.encode(text, words, out)
+            })?;
+        }
+        if let Some(trimmer) = self.trimmer.as_mut().filter(|_| options.offsets) {
+            let count = tokens.ids.len() - mark;
+            let first_span = tokens.spans.len() - count;
+            trimmer.trim(
+                &self.spec,
+                &self.names,
+                text,
+                &tokens.ids[mark..],
+                &mut tokens.spans[first_span..],
+            );
+        }
+        Ok(())
+    }
+
+    /// The id of a token, as the vocabulary spells it.
+    pub fn token_to_id(&self, token: &str) -> Option<u32> {
+        self.names.id(&self.spec, token)
+    }
+
+    /// The vocabulary's spelling of an id.
+    #[inline]
+    pub fn id_to_token(&self, id: u32) -> Option<&str> {
+        self.names.token(&self.spec, id)
+    }
+
+    /// `text` after the normalisers.
+    pub fn normalize(&self, text: &str) -> Result<String> {
+        let normalizers = self.plain_normalizers.get_or_try_init(|| {
+            Normalizers::new(&self.spec.normalizers, self.regex).map(Box::new)
+        })?;
+        Ok(normalizers.apply(text, false, &mut Rewrites::default())?.into())
+    }
+
+    /// Gives back the scratch space that a huge text took.
+    pub fn shrink(&mut self) {
+        self.pipeline.shrink();
+        self.encoder.shrink();
+    }
+}

@@ -1,0 +1,6 @@
+//! Holds the fast engine to plain, obvious versions of its algorithms, on seeded random input.
+
+mod bpe;
+mod early_stop;
+mod greedy_and_unigram;
+mod support;
