@@ -31,6 +31,9 @@ mod words;
 pub use error::{Error, ErrorKind, Result};
 pub use model::MergeStep;
 pub use spec::Spec;
-pub use tokenizer::{AllowedSpecial, Sample, TextOptions, Tokenizer};
+pub use tokenizer::{
+    AllowedSpecial, ExplainedToken, ExplainedWord, Explanation, Sample, TextOptions, TokenKind,
+    Tokenizer,
+};
 pub use tokens::{Span, Tokens};
 pub use words::{WordRanges, Words};

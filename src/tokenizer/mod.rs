@@ -6,6 +6,7 @@
 mod cache;
 mod check;
 mod encoder;
+mod explain;
 mod names;
 mod options;
 mod pipeline;
@@ -15,6 +16,7 @@ mod trim;
 
 use crate::{
     Result, Spec, Tokens,
+    decode::Decoding,
     model::Model,
     normalize::Normalizers,
     regex::{RegexEngine, default_engine},
@@ -27,6 +29,7 @@ use once_cell::race::OnceBox;
 use pipeline::Pipeline;
 use trim::Trimmer;
 
+pub use explain::{ExplainedToken, ExplainedWord, Explanation, TokenKind};
 pub use options::{AllowedSpecial, Sample, TextOptions};
 
 /// Turns text into ids, and ids into text.
@@ -40,6 +43,7 @@ pub struct Tokenizer {
     pipeline: Pipeline,
     encoder: Encoder,
     trimmer: Option<Trimmer>,
+    decoding: OnceBox<Decoding>,
     /// The pipeline's own may leave spaces unspelled.
     plain_normalizers: OnceBox<Normalizers>,
 }
@@ -58,6 +62,7 @@ impl Tokenizer {
             names: Names::new(&spec, regex)?,
             encoder: Encoder::new(Model::new(&spec, pipeline.spelling)?),
             trimmer: spec.trim_offsets.map(Trimmer::new),
+            decoding: OnceBox::new(),
             plain_normalizers: OnceBox::new(),
             pipeline,
             regex,
@@ -126,5 +131,10 @@ impl Tokenizer {
     pub fn shrink(&mut self) {
         self.pipeline.shrink();
         self.encoder.shrink();
+    }
+
+    /// The tables for decoding, which are built on first use.
+    pub(crate) fn decoding(&self) -> Result<&Decoding> {
+        self.decoding.get_or_try_init(|| Decoding::new(self, self.regex).map(Box::new))
     }
 }

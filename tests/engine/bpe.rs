@@ -163,3 +163,22 @@ fn dropout_keeps_the_text_and_follows_its_seed() {
     assert_eq!(draw(1, 0.9), draw(1, 0.9));
     assert_ne!(draw(1, 0.9), draw(2, 0.9));
 }
+
+#[test]
+fn explained_merges_rebuild_each_token_from_its_symbols() {
+    for_seeds(20, |random| {
+        let bpe = RandomBpe::new(random, LETTERS);
+        let mut tokenizer = Tokenizer::new(bpe.spec).unwrap();
+        let text = text_of(random, LETTERS, 100) + &LETTERS.concat();
+        for token in tokenizer.explain(&text, &TextOptions::default(), true).unwrap().tokens {
+            let whole = &bpe.tokens[token.id as usize];
+            let mut parts = symbols(whole, false);
+            for step in token.merges {
+                let (at, Merge { left, right, result }) = (step.index as usize, step.merge);
+                assert_eq!(parts[at..at + 2], spellings(&tokenizer, &[left, right]));
+                parts.splice(at..at + 2, spellings(&tokenizer, &[result]));
+            }
+            assert_eq!(parts, std::slice::from_ref(whole));
+        }
+    });
+}
