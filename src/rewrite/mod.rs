@@ -35,7 +35,7 @@ pub struct Rewrites {
 impl Rewrites {
     /// Turns spans in the latest output into spans in its input. Offsets must have been asked for.
     ///
-    /// Spans may overlap, and begin or end inside a character. Time is linear if they are in order.
+    /// Spans may overlap. Whole characters stay whole, and time is linear if the spans are in order.
     pub fn restore(&self, spans: &mut [Span]) {
         let mut edits = &self.edits[..];
         for &first in self.passes.iter().rev() {

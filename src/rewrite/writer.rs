@@ -1,7 +1,7 @@
 //! One pass over a text, from left to right. What the pass does not mention is kept.
 
 use super::Edit;
-use crate::{Result, error::bail, limits::MAX_TEXT_BYTES};
+use crate::{Result, error::bail, limits::MAX_TEXT_BYTES, utf8::char_len};
 use alloc::vec::Vec;
 use core::ops::Range;
 use wide::u8x16;
@@ -125,8 +125,9 @@ impl<'a> Writer<'a> {
         let start = self.out.len;
         self.push_short(with);
         self.read = range.end;
-        // With equal lengths every byte already leads back into that character.
-        if range.start < self.tracked && with.len() != range.len() {
+        // One character for another of the same length leaves the bytes in step.
+        let in_step = || with.len() == range.len() && with.len() == char_len(with.0[0]);
+        if range.start < self.tracked && !in_step() {
             self.record(start, range);
         }
     }
@@ -248,7 +249,7 @@ impl<'a> Writer<'a> {
     /// The range of the character at `at`. It is empty at the end of the input.
     #[inline]
     pub fn char_after(&self, at: usize) -> Range<usize> {
-        at..at + self.text.as_bytes().get(at).map_or(0, |&first| crate::utf8::char_len(first))
+        at..at + self.text.as_bytes().get(at).map_or(0, |&first| char_len(first))
     }
 
     /// The range of the character that ends at `at`. It is empty at the start of the input.
