@@ -76,7 +76,10 @@ function unknownOption(name: string, known: readonly string[]): TokenizerError {
 }
 
 /** Refuses anything but an object whose keys are all `known`. Left out, the options are empty. */
-export function checkOptions<T extends object>(options: T | undefined, known: readonly (keyof T & string)[]): Partial<T> {
+export function checkOptions<T extends object>(
+  options: T | undefined,
+  known: readonly (keyof T & string)[],
+): Partial<T> {
   if (options === undefined) return {};
   if (typeof options !== "object" || options === null || Array.isArray(options)) {
     throw mustBe("options", "an object", options);

@@ -28,6 +28,8 @@ export type ErrorCode =
   | "NETWORK"
   /** The caller's `signal` stopped the work. */
   | "ABORTED"
+  /** A worker of a pool died, or could not start. */
+  | "WORKER_FAILED"
   /** Reading or writing a file failed. */
   | "IO";
 

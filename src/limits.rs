@@ -11,3 +11,12 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 
 /// Bytes in one tokenizer file.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+/// Tokens that padding or overflow windows may bring one batch to.
+pub const MAX_BATCH_TOKENS: usize = 1 << 26;
+
+/// Overflow windows of one text or pair.
+pub const MAX_WINDOWS: usize = 1 << 18;
+
+/// Chunks of one text.
+pub const MAX_CHUNKS: usize = 1 << 22;

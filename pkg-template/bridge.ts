@@ -1,0 +1,164 @@
+// Calls into the engine, and moves data in and out of its memory.
+
+import { type ErrorCode, TokenizerError } from "./errors.ts";
+import { compileRegex } from "./regex.ts";
+import { engine as instance } from "./wasm.ts";
+
+export type Engine = ReturnType<typeof instance>;
+
+/** The inbox's least size, so that it settles after the first call. */
+const MIN_INBOX = 1 << 16;
+
+/** After a call with more bytes or tokens than this, the engine's buffers are given back. */
+const LARGE_CALL = 1 << 22;
+
+/** UTF-8 takes at most so many bytes for a UTF-16 unit. */
+const BYTES_PER_UNIT = 3;
+
+const utf8 = new TextEncoder();
+let utf16: TextDecoder | undefined;
+
+/** What the engine borrows from JavaScript. */
+const host = {
+  compileRegex,
+  fromUtf16(units: Uint16Array): string {
+    utf16 ??= new TextDecoder("utf-16le", { ignoreBOM: true });
+    return utf16.decode(units);
+  },
+};
+
+let connected: Engine | undefined;
+
+/** The engine, which starts on first use. */
+export function engine(): Engine {
+  if (!connected) {
+    connected = instance();
+    connected.connect(host);
+  }
+  return connected;
+}
+
+// Views of the engine's memory. Whenever that grows they become empty, and are made anew.
+let inbox: Uint8Array = new Uint8Array(0);
+let views: ReturnType<typeof viewsOf> | undefined;
+let inboxAddress = 0;
+let inboxSize = 0;
+
+/** Gives the engine's buffers back. */
+export function release(): void {
+  engine().releaseScratch();
+  forgetInbox();
+}
+
+function forgetInbox(): void {
+  inbox = new Uint8Array(0);
+  inboxSize = 0;
+}
+
+/** Ends a call that made `tokens` tokens, once its results have been read. */
+export function finish(tokens = 0): void {
+  if (tokens > LARGE_CALL || inboxSize > BYTES_PER_UNIT * LARGE_CALL) release();
+}
+
+/** Cleans up after whatever a binding has `thrown`, and gives the error for the caller. */
+export function failure(thrown: unknown): TokenizerError {
+  if (connected) release();
+  if (thrown instanceof TokenizerError) return thrown;
+  if (Array.isArray(thrown)) return new TokenizerError(...(thrown as [ErrorCode, string]));
+  // Wasm has no way to report a failed allocation but to trap.
+  return new TokenizerError(
+    "LIMIT_EXCEEDED",
+    "the call ran out of memory, of which WebAssembly has at most 4 GB; pass less at a time, " +
+      `and free tokenizers that are no longer needed (${thrown})`,
+    { cause: thrown },
+  );
+}
+
+/** Runs bindings, so that any failure is a `TokenizerError` and no large buffer stays behind. */
+export function call<T>(body: (engine: Engine) => T): T {
+  try {
+    const result = body(engine());
+    finish();
+    return result;
+  } catch (thrown) {
+    throw failure(thrown);
+  }
+}
+
+/** An inbox of at least `size` bytes. */
+function inboxOf(size: number): Uint8Array {
+  if (size > inboxSize || inboxSize === 0) {
+    forgetInbox();
+    const room = Math.max(MIN_INBOX, size < LARGE_CALL ? 2 * size : size);
+    inboxAddress = engine().resizeInbox(room);
+    inboxSize = room;
+  }
+  if (inbox.length === 0) inbox = new Uint8Array(engine().memory.buffer, inboxAddress, inboxSize);
+  return inbox;
+}
+
+function tooLarge(what: string, limit: number, advice: string): TokenizerError {
+  return new TokenizerError("LIMIT_EXCEEDED", `${what} over the limit of ${limit / 2 ** 20} MiB; ${advice}`);
+}
+
+/** Writes `text` at the start of the inbox as UTF-8, and gives its end. A lone surrogate becomes U+FFFD. */
+export function writeText(text: string): number {
+  if (text.length * BYTES_PER_UNIT < inbox.length) return utf8.encodeInto(text, inbox).written;
+  return writeTexts([text])[0];
+}
+
+/** Writes `texts` back to back, and gives the end of each. */
+export function writeTexts(texts: readonly string[]): Uint32Array {
+  const limit = engine().maxTextBytes();
+  const refusal = () => tooLarge("the text of one call is, as UTF-8,", limit, "pass it in parts");
+  let units = 0;
+  for (const text of texts) units += text.length;
+  if (units > limit) throw refusal();
+
+  const { buffer, byteOffset, length } = inboxOf(Math.min(units * BYTES_PER_UNIT, limit));
+  const ends = new Uint32Array(texts.length);
+  let end = 0;
+  for (let i = 0; i < texts.length; i++) {
+    const { read, written } = utf8.encodeInto(texts[i], new Uint8Array(buffer, byteOffset + end, length - end));
+    if (read < texts[i].length) throw refusal();
+    end += written;
+    ends[i] = end;
+  }
+  return ends;
+}
+
+/** Writes `files` back to back, and gives the end of each. The binding that reads them takes the inbox away. */
+export function writeFiles(files: readonly (Uint8Array | string)[]): Uint32Array {
+  const limit = engine().maxFileBytes();
+  const contents = files.map((file) => {
+    const content = typeof file === "string" && file.length <= limit ? utf8.encode(file) : file;
+    if (typeof content === "string" || content.length > limit) throw tooLarge("a file is", limit, "is it a tokenizer?");
+    return content;
+  });
+  const size = contents.reduce((sum, content) => sum + content.length, 0);
+  if (size > 2 * limit) throw tooLarge("the files together are", 2 * limit, "pass only the tokenizer's");
+
+  const room = inboxOf(size);
+  forgetInbox();
+  let end = 0;
+  return Uint32Array.from(contents, (content) => {
+    room.set(content, end);
+    end += content.length;
+    return end;
+  });
+}
+
+function viewsOf(buffer: ArrayBuffer) {
+  return {
+    u8: new Uint8Array(buffer),
+    i8: new Int8Array(buffer),
+    u32: new Uint32Array(buffer),
+    i32: new Int32Array(buffer),
+  };
+}
+
+/** The engine's whole memory as each kind of array, good until the next call into it. */
+export function memory(): ReturnType<typeof viewsOf> {
+  if (!views || views.u8.length === 0) views = viewsOf(engine().memory.buffer);
+  return views;
+}

@@ -1,0 +1,66 @@
+// Ids in, text out.
+
+import { call, finish } from "../bridge.ts";
+import { checkBoolean, checkOptions, mustBe, typeName } from "../check.ts";
+import { TokenizerError } from "../errors.ts";
+import type { Batch, DecodeOptions, DecodeStream, Ids } from "../types.ts";
+import type { Handle } from "./handle.ts";
+
+export function unknownId(id: number | bigint): TokenizerError {
+  return new TokenizerError("UNKNOWN_ID", `id ${id} is not in the vocabulary`);
+}
+
+/** A whole number as an id, or `undefined` if no vocabulary could have it. */
+export function toId(name: string, value: unknown): number | undefined {
+  if (typeof value !== "bigint" && !Number.isInteger(value)) throw mustBe(name, "a whole number", value);
+  const id = Number(value);
+  return id >>> 0 === id ? id : undefined;
+}
+
+/** Any array of ids in the form that the engine takes. Whether the vocabulary has them is for it to say. */
+export function toIds(ids: Ids): Uint32Array {
+  const isView = ArrayBuffer.isView(ids);
+  if (isView && typeName(ids) === "Uint32Array") return ids as Uint32Array;
+  if (!Array.isArray(ids) && !(isView && "length" in ids)) throw mustBe("ids", "an array of whole numbers", ids);
+  const checked = new Uint32Array(ids.length);
+  for (let i = 0; i < checked.length; i++) {
+    const value: unknown = ids[i];
+    const id = typeof value === "number" && value >>> 0 === value ? value : toId(`ids[${i}]`, value);
+    if (id === undefined) throw unknownId(ids[i]);
+    checked[i] = id;
+  }
+  return checked;
+}
+
+export function skipsSpecial(options: DecodeOptions | undefined): boolean {
+  const { skipSpecialTokens = false } = checkOptions(options, ["skipSpecialTokens"]);
+  return checkBoolean("skipSpecialTokens", skipSpecialTokens);
+}
+
+export function decode(handle: number, given: Ids, skipSpecial: boolean): string {
+  const ids = toIds(given);
+  const text = call((engine) => engine.decode(handle, ids, skipSpecial));
+  finish(text.length);
+  return text;
+}
+
+/** The ids of each row. */
+export function rowsOf(batch: Pick<Batch, "ids" | "rowStarts"> | readonly Ids[]): readonly Ids[] {
+  if (Array.isArray(batch)) return batch;
+  const { ids, rowStarts } = Object(batch) as Partial<Batch>;
+  if (!ids || !rowStarts) throw mustBe("the rows", "a batch or an array of arrays of ids", batch);
+  const [all, starts] = [toIds(ids), toIds(rowStarts)];
+  return Array.from(starts.subarray(1), (end, row) => all.subarray(starts[row], end));
+}
+
+export function decodeStream(handle: Handle, skipSpecial: boolean): DecodeStream {
+  handle.get();
+  const stream = call((engine) => new engine.DecodeStream(skipSpecial));
+  return {
+    push(given) {
+      const ids = toIds(typeof given === "object" ? given : ([given] as Ids));
+      return call(() => stream.push(handle.get(), ids));
+    },
+    flush: () => call(() => stream.flush(handle.get())),
+  };
+}

@@ -1,0 +1,121 @@
+//! Fills rows to one width.
+
+use super::{Batch, Detail, EncodeOptions, NO_SEQUENCE, NO_WORD, Padding};
+use crate::error::{bail, error};
+use crate::{Result, Tokenizer, limits::MAX_BATCH_TOKENS, spec::Side};
+use alloc::vec::Vec;
+
+/// The padding of one call, with every default settled.
+#[derive(Clone, Copy, Debug)]
+pub struct Pad {
+    /// The token that fills.
+    pub id: u32,
+    /// Its type id.
+    pub type_id: u8,
+    /// Which end is filled.
+    pub side: Side,
+    /// `None` for that of the longest row.
+    width: Option<usize>,
+    multiple_of: usize,
+}
+
+impl Tokenizer {
+    /// The id that pads: the model's pad token, or failing that its end token.
+    pub fn pad_id(&self) -> Result<u32> {
+        let settings = &self.spec().settings;
+        let id_of = |role: &Option<_>| self.token_to_id(Option::as_deref(role)?);
+        id_of(&settings.roles.pad)
+            .or(settings.padding.as_ref().map(|stored| stored.id))
+            .or_else(|| id_of(&settings.roles.eos))
+            .ok_or_else(|| {
+                error!(InvalidArgument, "the model has no pad token or end token; pass padToken")
+            })
+    }
+
+    /// Settles the padding for at least so many `rows`, and refuses what cannot be met.
+    pub fn plan_padding(&self, options: &EncodeOptions, rows: usize) -> Result<Option<Pad>> {
+        let Some(padding) = options.padding else { return Ok(None) };
+        let settings = &self.spec().settings;
+        let stored = settings.padding.as_ref();
+        let mut pad = Pad {
+            width: None,
+            multiple_of: options.pad_to_multiple_of.unwrap_or(1).max(1) as usize,
+            side: options.padding_side.unwrap_or(settings.padding_side),
+            id: options.pad_id.map_or_else(|| self.pad_id(), Ok)?,
+            type_id: stored.map_or(0, |stored| stored.type_id),
+        };
+        if options.strategy().is_some() {
+            let (length, multiple) = (self.truncation_length(options)?, pad.multiple_of);
+            if !length.is_multiple_of(multiple) {
+                bail!(
+                    InvalidArgument,
+                    "padding to a multiple of {multiple} would undo truncation to {length}; \
+                     make maxLength a multiple of padToMultipleOf"
+                );
+            }
+        }
+        if padding == Padding::MaxLength {
+            let stated = settings.model_max_length.or(stored.and_then(|stored| stored.length));
+            let length = options.length_or(stated, "padding to \"max_length\"")?;
+            pad.width = Some(pad.round_up(length, rows)?);
+        }
+        Ok(Some(pad))
+    }
+}
+
+impl Pad {
+    /// The width that holds `length` tokens, if so many `rows` of it are within the limit.
+    fn round_up(&self, length: usize, rows: usize) -> Result<usize> {
+        let width = length.checked_next_multiple_of(self.multiple_of).unwrap_or(usize::MAX);
+        if width.saturating_mul(rows) > MAX_BATCH_TOKENS {
+            bail!(
+                LimitExceeded,
+                "{rows} padded rows of {width} tokens pass the limit of {MAX_BATCH_TOKENS} tokens \
+                 in a batch; truncate, or encode fewer texts at a time"
+            );
+        }
+        Ok(width)
+    }
+
+    pub(super) fn apply(&self, batch: &mut Batch) -> Result<()> {
+        let longest = batch.rows().map(|row| row.len()).max().unwrap_or(0);
+        let width = self.round_up(self.width.unwrap_or(longest), batch.rows().len())?;
+        if longest > width {
+            bail!(
+                InvalidArgument,
+                "a row of {longest} tokens is longer than the {width} to pad to; \
+                 pass truncation: true, or raise maxLength"
+            );
+        }
+        let starts = &batch.row_starts;
+        self.spread(&mut batch.tokens.ids, starts, width, self.id);
+        if batch.detail >= Detail::Masks {
+            self.spread(&mut batch.attention_mask, starts, width, 0);
+            self.spread(&mut batch.type_ids, starts, width, self.type_id);
+            self.spread(&mut batch.special_tokens_mask, starts, width, 1);
+        }
+        if batch.detail == Detail::Offsets {
+            self.spread(&mut batch.tokens.spans, starts, width, [0, 0]);
+            self.spread(&mut batch.tokens.words, starts, width, NO_WORD);
+            self.spread(&mut batch.sequence_ids, starts, width, NO_SEQUENCE);
+        }
+        for (row, start) in batch.row_starts.iter_mut().enumerate() {
+            *start = (row * width) as u32;
+        }
+        batch.width = Some(width);
+        Ok(())
+    }
+
+    /// Moves the rows of a column apart in place, the last first so that none is overwritten.
+    fn spread<T: Copy>(&self, column: &mut Vec<T>, starts: &[u32], width: usize, filler: T) {
+        column.resize((starts.len() - 1) * width, filler);
+        for (row, from) in starts.windows(2).enumerate().rev() {
+            let from = from[0] as usize..from[1] as usize;
+            let indent = if self.side == Side::Left { width - from.len() } else { 0 };
+            let to = row * width + indent;
+            column.copy_within(from.clone(), to);
+            // All is filler but what the rows have left behind, so only that is wiped.
+            column[from.start..from.end.min(to)].fill(filler);
+        }
+    }
+}
