@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result, Spec,
     error::bail,
-    regex::RegexEngine,
+    regex::{Matcher, RegexEngine},
     spec::{Decoder, Normalizer, Pattern, PieceKind, Prepend},
 };
 use alloc::{borrow::Cow, string::String, vec::Vec};
@@ -229,12 +229,9 @@ fn lower(decoder: &Decoder, spec: &Spec, engine: RegexEngine, steps: &mut Vec<St
         Decoder::Replace { pattern: Pattern::Literal(literal), content } if !literal.is_empty() => {
             push(replace(literal, content));
         }
-        // The empty literal is also a regex, and like one is not found in an empty token.
-        Decoder::Replace {
-            pattern: Pattern::Regex(source) | Pattern::Literal(source),
-            content,
-        } => {
-            push(Step::ReplaceMatches { regex: engine(source)?, content: content.clone() });
+        Decoder::Replace { pattern, content } => {
+            let regex = Matcher::new(pattern, engine)?;
+            push(Step::ReplaceMatches { regex, content: content.clone() });
         }
         Decoder::ByteFallback => {
             push(Step::ReadByteTokens);

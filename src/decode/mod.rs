@@ -8,6 +8,7 @@
 //! and the rest of a text is copied from there.
 
 mod chain;
+mod literal;
 mod pieces;
 mod slab;
 mod step;

@@ -4,11 +4,12 @@
 //! token a piece at a time, and holds back only as much of it as it cannot yet decide on.
 
 use super::{
+    literal::{find, replace},
     pieces::Pieces,
     utf8::{self, Invalid, REPLACEMENT, Replacement},
 };
-use crate::{Result, byte_level, regex::Regex, spec::PieceKind};
-use alloc::{borrow::ToOwned, boxed::Box, string::String, vec::Vec};
+use crate::{Result, byte_level, regex::Matcher, spec::PieceKind};
+use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use core::mem::take;
 
 const METASPACE: &[u8] = "▁".as_bytes();
@@ -19,7 +20,7 @@ pub(super) enum Step {
     /// Replaces each `pattern`, in the first token with something else if that is given.
     Replace { pattern: String, content: String, in_first: Option<&'static str> },
     /// Replaces each match. A regex may look any distance ahead, so it waits for the whole token.
-    ReplaceMatches { regex: Box<dyn Regex>, content: String },
+    ReplaceMatches { regex: Matcher, content: String },
     /// Turns each of these suffixes into a space, but in the last token drops it.
     EndWords(String),
     /// Drops a character up to so many times from either end of each token.
@@ -65,7 +66,7 @@ pub(super) struct State {
     is_open: bool,
     /// `Mend`: the open token is a U+FFFD, which nothing may join.
     is_replacement: bool,
-    /// `DropRepeats`: the token before. `EndWords`: its undecided end.
+    /// `DropRepeats`: the token before. `EndWords`: its undecided end. `ReadAlphabet`: scratch.
     previous: Vec<u8>,
 }
 
@@ -180,13 +181,11 @@ impl Step {
             _ if !ends => return Ok(0),
             Self::ReplaceMatches { regex, content } => {
                 let (text, mut copied) = (String::from_utf8_lossy(text), 0);
-                if !text.is_empty() {
-                    regex.find_all(&text, &mut |found| {
-                        out.push(text.as_bytes().get(copied..found.start).unwrap_or_default());
-                        out.push(content.as_bytes());
-                        copied = found.end;
-                    })?;
-                }
+                regex.find_all(&text, &mut |found| {
+                    out.push(text.as_bytes().get(copied..found.start).unwrap_or_default());
+                    out.push(content.as_bytes());
+                    copied = found.end;
+                })?;
                 out.push(text.as_bytes().get(copied..).unwrap_or_default());
             }
             Self::DropRepeats => {
@@ -221,35 +220,6 @@ impl Step {
             out.end_token();
         }
         Ok(used)
-    }
-}
-
-/// Where `pattern` is in `text`, or may begin if the token goes on. Failing both, the end.
-fn find(text: &[u8], ends: bool, pattern: &[u8]) -> usize {
-    let Some(&first) = pattern.first() else { return 0 };
-    let starts_match =
-        |rest: &[u8]| rest.starts_with(pattern) || !ends && pattern.starts_with(rest);
-    (0..text.len()).find(|&at| text[at] == first && starts_match(&text[at..])).unwrap_or(text.len())
-}
-
-/// Copies `text` with each `pattern` replaced, up to where one may begin. Says how far that is.
-fn replace(text: &[u8], ends: bool, pattern: &[u8], content: &[u8], out: &mut Pieces) -> usize {
-    if pattern.is_empty() {
-        // It is found before each character, and at the end.
-        for &byte in text {
-            out.push(if utf8::is_continuation(byte) { b"" } else { content });
-            out.push(&[byte]);
-        }
-        out.push(if ends { content } else { b"" });
-        return text.len();
-    }
-    let mut rest = text;
-    loop {
-        let (before, from) = rest.split_at(find(rest, ends, pattern));
-        out.push(before);
-        let Some(after) = from.strip_prefix(pattern) else { return text.len() - from.len() };
-        out.push(content);
-        rest = after;
     }
 }
 
