@@ -4,6 +4,7 @@
 //! stays in place, and reads the results from where they lie, so nothing is allocated here.
 
 mod budget;
+mod collate;
 mod decode;
 mod encode;
 mod failure;

@@ -1,0 +1,92 @@
+//! Joins documents into rows of one length, so that no computation is spent on padding.
+
+use super::Rows;
+use crate::{Result, error::bail, inputs::NO_WORD, limits::MAX_BATCH_TOKENS};
+use alloc::{vec, vec::Vec};
+
+/// How to [`pack`].
+#[derive(Clone, Copy, Debug)]
+pub struct PackOptions {
+    /// Tokens in each row.
+    pub length: u32,
+    /// Follows each document, unless its template already ends with it.
+    pub separator_id: u32,
+    /// Fills the end of the last row.
+    pub pad_id: u32,
+}
+
+/// Rows of one length, back to back.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Packed {
+    /// Every document's tokens in order, running on from row to row.
+    pub ids: Vec<u32>,
+    /// 0 for padding, and 1 for all else.
+    pub attention_mask: Vec<u8>,
+    /// 1 for template, separator and padding tokens.
+    pub special_tokens_mask: Vec<u8>,
+    /// The number of each token's word in its document. Empty if the documents came without.
+    pub words: Vec<u32>,
+    /// Counts from 0 at the start of each document and of each row.
+    pub position_ids: Vec<u32>,
+    /// Numbers the documents within each row from 1. Padding has 0.
+    pub segment_ids: Vec<u32>,
+    /// The document that each row starts in.
+    pub sample_index: Vec<u32>,
+}
+
+/// Packs `documents`, which are unpadded rows. No token is lost.
+pub fn pack(documents: &Rows, options: &PackOptions) -> Result<Packed> {
+    let Rows { ids, special_tokens_mask, words, .. } = *documents;
+    let is_closed =
+        |last: usize| ids[last] == options.separator_id && special_tokens_mask[last] != 0;
+    let rows = || {
+        let ranges = documents.ranges();
+        ranges.map(|all| all.map(|row| (!row.clone().next_back().is_some_and(is_closed), row)))
+    };
+    let length = options.length as usize;
+    let tokens = ids.len() + rows()?.filter(|(needs_separator, _)| *needs_separator).count();
+    let Some(size @ ..=MAX_BATCH_TOKENS) = tokens.checked_next_multiple_of(length) else {
+        bail!(
+            LimitExceeded,
+            "{tokens} tokens in rows of {length} do not fit the limit of {MAX_BATCH_TOKENS} in a \
+             batch; pack fewer texts at a time, or choose another length"
+        );
+    };
+
+    let mut packed = Packed {
+        ids: vec![options.pad_id; size],
+        attention_mask: vec![0; size],
+        special_tokens_mask: vec![1; size],
+        words: vec![NO_WORD; if words.is_empty() { 0 } else { size }],
+        position_ids: vec![0; size],
+        segment_ids: vec![0; size],
+        sample_index: Vec::new(),
+    };
+    packed.attention_mask[..tokens].fill(1);
+    let (mut at, mut segment) = (0, 0);
+    for (document, (needs_separator, from)) in (0..).zip(rows()?) {
+        let to = at..at + from.len();
+        packed.ids[to.clone()].copy_from_slice(&ids[from.clone()]);
+        packed.special_tokens_mask[to.clone()].copy_from_slice(&special_tokens_mask[from.clone()]);
+        if !words.is_empty() {
+            packed.words[to.clone()].copy_from_slice(&words[from]);
+        }
+        if needs_separator {
+            packed.ids[to.end] = options.separator_id;
+        }
+        // The document has a segment in each row that it reaches.
+        let end = to.end + usize::from(needs_separator);
+        while at < end {
+            if at % length == 0 {
+                packed.sample_index.push(document);
+                segment = 0;
+            }
+            segment += 1;
+            let places = at..end.min((at + 1).next_multiple_of(length));
+            at = places.end;
+            packed.segment_ids[places.clone()].fill(segment);
+            (0..).zip(&mut packed.position_ids[places]).for_each(|(n, position)| *position = n);
+        }
+    }
+    Ok(packed)
+}
