@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { bundle, FLAVOURS } from "./bundle.js";
+import { writeEncodings } from "./encodings.js";
 import { thirdPartyNotice } from "./licenses.js";
 import { filesIn, generated, pkg, readJson, root, run } from "./system.js";
 
@@ -35,6 +36,7 @@ export async function assemblePackage() {
   copyGenerated(".wasm", join(pkg, "wasm"));
   writeTypes();
   writeManifest();
+  await writeEncodings();
   writeFileSync(join(pkg, "THIRD-PARTY-LICENSES.md"), thirdPartyNotice(modules.flat()));
   for (const file of ["README.md", "LICENSE"].flatMap((name) => filesIn(join(root, name)))) {
     cpSync(file, join(pkg, basename(file)));
