@@ -7,8 +7,8 @@ import type { Tokenizer } from "./tokenizer.ts";
 /** The name of a bundled encoding, which is also its entry: `subword/o200k_base`. */
 export type EncodingName = "o200k_base" | "o200k_harmony" | "cl100k_base" | "p50k_base" | "p50k_edit" | "r50k_base";
 
-// Each import is spelled out, so that bundlers give every encoding a chunk of its own.
-const ENCODINGS: Record<EncodingName, () => Promise<{ default: Tokenizer }>> = {
+/** @internal Each import is spelled out, so that bundlers give every encoding a chunk of its own. */
+export const ENCODINGS: Record<EncodingName, () => Promise<{ default: Tokenizer }>> = {
   o200k_base: () => import("./encodings/o200k_base.ts"),
   o200k_harmony: () => import("./encodings/o200k_harmony.ts"),
   cl100k_base: () => import("./encodings/cl100k_base.ts"),
