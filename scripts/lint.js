@@ -23,7 +23,7 @@ run("rustfmt", ["--check", "--edition", "2024", ...ask("git", ["ls-files", "*.rs
 const denyWarnings = ["--", "-D", "warnings"];
 run("cargo", ["clippy", "--workspace", "--all-targets", ...denyWarnings]);
 // Again as they ship: with SIMD, 32-bit sizes and no general regex engine.
-run("cargo", ["clippy", "--target", TARGET, "-p", "subword-engine", "-p", "subword-train", ...denyWarnings]);
+run("cargo", ["clippy", "--target", TARGET, "--workspace", "--exclude", "subword", ...denyWarnings]);
 linkWithoutStd();
 
 run("biome", ["check", "--error-on-warnings"]);

@@ -1,15 +1,13 @@
 // Bundles pkg-template/ once for each kind of runtime that the exports map tells apart.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { build } from "rolldown";
+import { standInFor } from "./inline.js";
 import { pkg, readJson, root } from "./system.js";
 
 const template = join(root, "pkg-template");
 
-/**
- * Keyed by the folder of pkg/ that each is built into. The wasm is inlined, since server bundlers lose files, except
- * where `wasmQuery` is set: those runtimes compile no wasm at run time, and import it as a module instead.
- */
+/** Keyed by the folder of pkg/ that each is built into. The wasm is inlined, or imported with `wasmQuery`. */
 export const FLAVOURS = {
   node: { platform: "node", format: "esm" },
   cjs: { platform: "node", format: "cjs" },
@@ -38,19 +36,11 @@ const nodeTwins = {
   },
 };
 
-/** An import of a `.wasm` file gives a function that returns the compiled module. See wasm/modules.d.ts. */
-const wasmModules = ({ wasmQuery }) => ({
+const wasmModules = (flavour) => ({
   name: "wasm-modules",
-  resolveId: (specifier) => (specifier.startsWith("../wasm/") && /\.wasm\b/.test(specifier) ? false : undefined),
-  load(path) {
-    if (!path.endsWith(".wasm")) return;
-    const code =
-      wasmQuery === undefined
-        ? `import { fromBase64 } from "../wasm/base64.ts";
-           export default () => new WebAssembly.Module(fromBase64("${readFileSync(path, "base64")}"));`
-        : `import compiled from "../wasm/${basename(path)}${wasmQuery}"; export default () => compiled;`;
-    return { code, moduleType: "js" };
-  },
+  // The files of pkg/wasm/ are for the platform to load.
+  resolveId: (specifier) => (/^\.\.\/wasm\/\w+\.wasm/.test(specifier) ? false : undefined),
+  load: async (path) => (path.endsWith(".wasm") ? { code: await standInFor(path, flavour), moduleType: "js" } : null),
 });
 
 /** What has to change in wasm-bindgen's output. */
@@ -98,6 +88,7 @@ const scripts = ({ platform }) => ({
       input: path.slice(0, -"?script".length),
       platform,
       write: false,
+      checks: { bundlerTimings: false },
       transform: { target: "es2022" },
       plugins: [platform === "node" && nodeTwins, withoutWasm, trimmedGlue],
       output: { format: platform === "node" ? "cjs" : "iife", codeSplitting: false, minify: true },
@@ -116,6 +107,7 @@ export async function bundle(name) {
     input: entriesOf(name),
     platform,
     makeAbsoluteExternalsRelative: false,
+    checks: { bundlerTimings: false },
     transform: { target: "es2022", ...(format === "cjs" && { inject }) },
     plugins: [
       platform === "node" && nodeTwins,

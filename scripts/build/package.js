@@ -33,7 +33,7 @@ export async function assemblePackage() {
   mkdirSync(pkg);
   const modules = await Promise.all(Object.keys(FLAVOURS).map(bundle));
   for (const cli of filesIn(join(pkg, "node/cli.js"))) chmodSync(cli, 0o755);
-  copyGenerated(".wasm", join(pkg, "wasm"));
+  for (const name of ["engine", "train"]) copyGenerated(`${name}_bg.wasm`, join(pkg, "wasm"));
   writeTypes();
   writeManifest();
   await writeEncodings();

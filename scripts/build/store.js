@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utime
 import { join } from "node:path";
 import { cache } from "./system.js";
 
-const KEPT = 40;
+const KEPT = 80;
 const store = join(cache, "built");
 
 export const isStored = (key) => existsSync(join(store, key));

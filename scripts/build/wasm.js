@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { crateLicenses } from "./licenses.js";
 import { isStored, stored } from "./store.js";
 import { filesIn, fingerprint, generated, root, run } from "./system.js";
-import { TARGET, useWasmTools } from "./toolchain.js";
+import { TARGET, useRust, useWasmTools } from "./toolchain.js";
 
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext"];
 
@@ -31,22 +31,30 @@ function sourcesOf(name) {
   return name === "engine" ? files.filter((file) => !file.startsWith(join(root, "src/train") + sep)) : files;
 }
 
-function compile(name, { profile, optimize }, folder) {
-  useWasmTools();
+/** Cargo's environment, with the changes in `profile`. */
+function environment(profile) {
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   // RUSTFLAGS would replace the SIMD flag in .cargo/config.toml, whereas the target's own variable adds to it.
   const { RUSTFLAGS: _, ...env } = { ...process.env, ...profile };
   // Keeps the builder's home folder out of the published module.
   if (!/\s/.test(cargoHome)) env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS = `--remap-path-prefix=${cargoHome}=`;
+  return env;
+}
 
-  const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--no-opt"];
-  const output = ["--out-dir", folder, "--out-name", name];
-  run("wasm-pack", ["--log-level", "error", "build", `bindings/${name}`, ...flags, ...output], { env });
-  rmSync(join(folder, ".gitignore"), { force: true });
-
+function finish(name, optimize, folder) {
   const wasm = join(folder, `${name}_bg.wasm`);
   if (optimize) run("wasm-opt", [wasm, "-o", wasm, ...optimize, ...FEATURES.map((feature) => `--enable-${feature}`)]);
   writeFileSync(join(folder, `${name}.licenses.json`), JSON.stringify(crateLicenses(`subword-${name}`, TARGET)));
+}
+
+function compile(name, { profile, optimize }, folder) {
+  useWasmTools();
+  const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--no-opt"];
+  const output = ["--out-dir", folder, "--out-name", name];
+  const env = environment(profile);
+  run("wasm-pack", ["--log-level", "error", "build", `bindings/${name}`, ...flags, ...output], { env });
+  rmSync(join(folder, ".gitignore"), { force: true });
+  finish(name, optimize, folder);
 }
 
 /** Puts the module `name`, built in `mode`, into pkg-template/generated. */
@@ -55,5 +63,18 @@ export async function buildWasm(name, mode) {
   // A finished release build is quicker than a quick one.
   const chosen = mode === "quick" && isStored(`${key}-release`) ? "release" : mode;
   const folder = await stored(`${key}-${chosen}`, (draft) => compile(name, MODES[chosen], draft));
+  cpSync(folder, generated, { recursive: true });
+}
+
+/** Puts bindings/unpack into pkg-template/generated. It has no glue, and is always built for size. */
+export async function buildUnpacker() {
+  const sources = [fileURLToPath(import.meta.url), join(root, "Cargo.lock"), ...filesIn(join(root, "bindings/unpack"))];
+  const folder = await stored(`unpack-${fingerprint(sources)}`, (draft) => {
+    useRust();
+    const env = environment({ CARGO_PROFILE_RELEASE_OPT_LEVEL: "s", CARGO_TARGET_DIR: join(root, "target") });
+    run("cargo", ["build", "--release", "--target", TARGET, "--package", "subword-unpack"], { env });
+    cpSync(join(root, "target", TARGET, "release/subword_unpack.wasm"), join(draft, "unpack_bg.wasm"));
+    finish("unpack", ["-Oz"], draft);
+  });
   cpSync(folder, generated, { recursive: true });
 }
