@@ -15,13 +15,6 @@ pub fn roberta(cls: u32, sep: u32) -> Template {
     Template { pair: [single.clone(), row(Some(sep), 1, Some(sep), 0)].concat(), single }
 }
 
-/// RoBERTa's, but `B` and its `</s>` have the type id 1.
-pub fn mpnet(cls: u32, sep: u32) -> Template {
-    let Template { single, mut pair } = bert(cls, sep);
-    pair.insert(single.len(), Slot::Token { id: sep, type_id: 0 });
-    Template { single, pair }
-}
-
 /// Each text between its own start and end token, if there is one.
 pub fn each_text(bos: Option<u32>, eos: Option<u32>, pair_type_id: u8) -> Template {
     let single = row(bos, 0, eos, 0);

@@ -90,10 +90,8 @@ impl<'a> MergeBuilder<'a> {
     }
 
     pub fn push(&mut self, left: &str, right: &str) -> Result<()> {
-        self.joined.clear();
-        self.joined.push_str(left);
-        self.joined.push_str(right.get(self.prefix..).unwrap_or(right));
-        let id = |token| {
+        let tail = right.get(self.prefix..).unwrap_or(right);
+        let id = |token: &str| {
             self.index.get(self.vocab, token).ok_or_else(|| {
                 let [left, right, token] = [left, right, token].map(Quoted);
                 error!(
@@ -102,7 +100,19 @@ impl<'a> MergeBuilder<'a> {
                 )
             })
         };
-        let merge = Merge { left: id(left)?, right: id(right)?, result: id(&self.joined)? };
+        // Merges mostly come in the order of their results, which saves the coldest look-up.
+        let last = self.merges.last().map_or(0, |merge| merge.result);
+        let spells =
+            |&id: &u32| self.vocab.get(id).and_then(|token| token.strip_suffix(tail)) == Some(left);
+        let result = match [last + 1, last].into_iter().find(spells) {
+            Some(result) => result,
+            None => {
+                self.joined.clear();
+                self.joined.extend([left, tail]);
+                id(&self.joined)?
+            }
+        };
+        let merge = Merge { left: id(left)?, right: id(right)?, result };
         self.merges.push(merge);
         Ok(())
     }

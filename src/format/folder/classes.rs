@@ -1,10 +1,15 @@
 //! What transformers' tokenizer classes assume when a model's files say nothing.
 
+use crate::{
+    format::vocabulary::find,
+    spec::{Model, Spec},
+};
+
 /// How a class builds its pipeline and template around a vocabulary that states neither.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Family {
     Bert,
-    Mpnet,
+
     Roberta,
     Gpt2,
     Qwen,
@@ -29,8 +34,8 @@ pub const ROLE_KEYS: [&str; 7] =
 
 /// The usual spellings of each role, for a tokenizer of no known class. The first that it has wins.
 pub const CONVENTIONS: [&str; 7] = [
-    "<s> <bos> <|begin_of_text|> <|startoftext|> [BOS]",
-    "</s> <eos> <|end_of_text|> <|endoftext|> [EOS]",
+    "<bos> <s> <|begin_of_text|> <|startoftext|> <｜begin▁of▁sentence｜> [BOS]",
+    "<eos> </s> <|end_of_text|> <|endoftext|> <｜end▁of▁sentence｜> [EOS]",
     "[UNK] <unk> <UNK>",
     "[PAD] <pad> <PAD>",
     "[CLS] <cls>",
@@ -54,10 +59,11 @@ const CLASSES: &[Class] = &[
         Family::Bert,
         "- - [UNK] [PAD] [CLS] [SEP] [MASK]",
     ),
-    class("mpnet", Family::Mpnet, "<s> </s> [UNK] <pad> <s> </s> <mask>"),
+    class("mpnet", Family::Roberta, "<s> </s> [UNK] <pad> <s> </s> <mask>"),
     class("deberta debertav2", Family::Bert, DEBERTA),
     class("roberta bart longformer led", Family::Roberta, ROBERTA),
-    class("gpt2 gptj gptneo gptneox gptbigcode codegen opt", Family::Gpt2, GPT2),
+    class("gpt2 gptj gptneo gptbigcode codegen opt", Family::Gpt2, GPT2),
+    class("gptneox", Family::Gpt2, "<|endoftext|> <|endoftext|> <|endoftext|> <|padding|> - - -"),
     class(
         "qwen2 qwen2moe qwen3 qwen3moe",
         Family::Qwen,
@@ -65,10 +71,11 @@ const CLASSES: &[Class] = &[
     ),
     class("clip", Family::Clip, "<|startoftext|> <|endoftext|> <|endoftext|> <|endoftext|> - - -"),
     class("llama codellama mistral mixtral", Family::Llama, "<s> </s> <unk> - - - -"),
-    class("gemma gemma2 gemma3 gemma3text", Family::Llama, "<bos> <eos> <unk> <pad> - - -"),
+    class("gemma gemma2 gemma3 gemma3text", Family::Llama, "<bos> <eos> <unk> <pad> - - <mask>"),
     class("t5 mt5 longt5", Family::T5, "- </s> <unk> <pad> - - -"),
     class("wav2vec2 wav2vec2ctc hubert", Family::Speech, PADDED),
-    class("xlmroberta camembert mbart mbart50 nllb", Family::Custom, ROBERTA),
+    class("xlmroberta camembert mbart nllb", Family::Custom, ROBERTA),
+    class("mbart50", Family::Custom, "- </s> <unk> <pad> <s> </s> <mask>"),
     class("albert", Family::Custom, "[CLS] [SEP] <unk> <pad> [CLS] [SEP] [MASK]"),
     class("bigbird", Family::Custom, "<s> </s> <unk> <pad> [CLS] [SEP] [MASK]"),
     class("xlnet", Family::Custom, "<s> </s> <unk> <pad> <cls> <sep> <mask>"),
@@ -87,6 +94,19 @@ impl Class {
         let letters =
             name.bytes().filter(u8::is_ascii_alphanumeric).map(|b| b.to_ascii_lowercase());
         CLASSES.iter().find(|class| class.names.split(' ').any(|n| n.bytes().eq(letters.clone())))
+    }
+
+    /// The class whose mark a tokenizer bears, for one whose files name none.
+    pub fn implied(spec: &Spec) -> Option<&'static Self> {
+        let has = |token| find(&spec.vocab, token).is_some();
+        let is_fairseq =
+            [0, 1, 2].map(|id| spec.vocab.get(id)) == ["<s>", "<pad>", "</s>"].map(Some);
+        Self::named(match &spec.model {
+            Model::WordPiece(_) if is_fairseq => "mpnet",
+            Model::Bpe(bpe) if !bpe.end_suffix.is_empty() && has("<|startoftext|>") => "clip",
+            Model::Bpe(_) | Model::Unigram(_) if is_fairseq && has("<mask>") => "roberta",
+            _ => return None,
+        })
     }
 
     /// The spelling of the role at `index` of [`ROLE_KEYS`].

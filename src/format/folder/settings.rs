@@ -87,7 +87,10 @@ pub fn write_config(spec: &Spec) -> String {
     if let Model::SentencePiece(_) = spec.model {
         let mut added = Object::default();
         for token in &spec.added_tokens {
-            added.add(&token.id.to_json(), &write_token(token, Dialect::Tokenizers));
+            added.add(
+                &token.id.to_json(),
+                &write_token(Object::default(), token, Dialect::Tokenizers),
+            );
         }
         config = config.with("backend", &"sentencepiece").with("added_tokens_decoder", &added);
         if let Some(template) = &spec.template {

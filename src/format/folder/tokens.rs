@@ -2,7 +2,7 @@
 
 use super::{
     Config, Family,
-    classes::{CONVENTIONS, ROLE_KEYS},
+    classes::{CONVENTIONS, Class, ROLE_KEYS},
     settings::role_slots,
 };
 use crate::{
@@ -31,8 +31,8 @@ pub fn complete(config: &Config, spec: &mut Spec, format: Format) -> Result<()> 
         add_new(spec, sentinels(config)?, is_not_added)?;
     }
 
-    let mut named = Vec::new();
-    for (index, token) in choose_roles(config, spec)?.into_iter().enumerate() {
+    let (class, mut named) = (config.class().or_else(|| Class::implied(spec)), Vec::new());
+    for (index, token) in choose_roles(config, class, spec)?.into_iter().enumerate() {
         *role_slots(&mut spec.settings.roles)[index] =
             token.as_ref().map(|token| token.content.clone());
         named.extend(token);
@@ -46,7 +46,7 @@ pub fn complete(config: &Config, spec: &mut Spec, format: Format) -> Result<()> 
         }
     }
     add_new(spec, named, if is_whole { is_unknown } else { is_not_added })?;
-    if is_whole { Ok(()) } else { set_template(config, spec) }
+    if is_whole { Ok(()) } else { set_template(config, class, spec) }
 }
 
 fn is_not_added(known: &Known) -> bool {
@@ -94,10 +94,14 @@ fn sentinels(config: &Config) -> Result<Vec<AddedToken>> {
 
 /// Each role's token: as the files state it, else the first that the tokenizer has of its own
 /// choice and its class's default, or failing a class the conventional spellings.
-fn choose_roles(config: &Config, spec: &Spec) -> Result<Vec<Option<AddedToken>>> {
+fn choose_roles(
+    config: &Config,
+    class: Option<&Class>,
+    spec: &Spec,
+) -> Result<Vec<Option<AddedToken>>> {
     let mut own = spec.settings.roles.clone();
     own.pad = own.pad.or(spec.settings.padding.as_ref().map(|padding| padding.token.clone()));
-    let class = config.class();
+
     // Where a tokenizer marks its special tokens, an ordinary `<s>` is just text.
     let marks_special = class.is_none() && spec.added_tokens.iter().any(|token| token.special);
 
@@ -115,27 +119,24 @@ fn choose_roles(config: &Config, spec: &Spec) -> Result<Vec<Option<AddedToken>>>
         };
         let spelling = own.as_deref().into_iter().chain(defaults).find(|spelling| has(spelling));
         // As in a sentence, RoBERTa's mask stands for a word with the space before it.
-        let lstrip = spelling == Some("<mask>") && class.is_some();
+        let lstrip = spelling == Some("<mask>")
+            && class.is_some_and(|class| class.family == Family::Roberta);
         roles.push(spelling.map(|spelling| AddedToken { lstrip, ..special(spelling, 0) }));
     }
     Ok(roles)
 }
 
-fn set_template(config: &Config, spec: &mut Spec) -> Result<()> {
+fn set_template(config: &Config, class: Option<&Class>, spec: &mut Spec) -> Result<()> {
     let (settings, roles) = (config.settings(), &spec.settings.roles);
     let [bos, eos, cls, sep] = [&roles.bos, &roles.eos, &roles.cls, &roles.sep].map(|role| {
         let is_role = |token: &&AddedToken| Some(&token.content) == role.as_ref();
         spec.added_tokens.iter().find(is_role).map(|token| token.id)
     });
-    let implied = match &spec.model {
-        Model::WordPiece(_) => Some(Family::Bert),
-        Model::Bpe(bpe) if !bpe.end_suffix.is_empty() => Some(Family::Clip),
-        _ => None,
-    };
-    let family = config.family().or(implied);
+    let is_word_piece = matches!(spec.model, Model::WordPiece(_));
+    let family = class.map(|class| class.family).or(is_word_piece.then_some(Family::Bert));
     spec.template = match (family, cls.zip(sep), bos.zip(eos)) {
         (Some(Family::Bert), Some((cls, sep)), _) => Some(templates::bert(cls, sep)),
-        (Some(Family::Mpnet), Some((cls, sep)), _) => Some(templates::mpnet(cls, sep)),
+
         (Some(Family::Roberta), Some((cls, sep)), _)
         | (Some(Family::Clip), _, Some((cls, sep))) => Some(templates::roberta(cls, sep)),
         _ => {

@@ -76,7 +76,8 @@ fn shortest(bits: u64) -> (u64, i32) {
     let (mut power, mut exponent) = (1u128, 0);
     loop {
         let scaled = mantissa * power;
-        let digits = (scaled + (1 << (point - 1))) >> point;
+        // To the nearest, and a tie to the even one.
+        let digits = (scaled + (1 << (point - 1)) - 1 + (scaled >> point & 1)) >> point;
         if 2 * scaled.abs_diff(digits << point) < power {
             return (digits as u64, exponent);
         }
@@ -93,9 +94,15 @@ mod tests {
         serde_json::from_str(number).unwrap()
     }
 
+    fn shortest(score: f64) -> String {
+        serde_json::to_string(&score).unwrap()
+    }
+
     fn scores() -> impl Iterator<Item = f64> {
         let mut random = fastrand::Rng::with_seed(1);
-        (0..20_000).map(move |_| -random.f64() * [1.0, 30.0, 1e9][random.usize(..3)] - 1e-4)
+        let score = move |_| -random.f64() * [1.0, 30.0, 1e9][random.usize(..3)] - 1e-4;
+        // Most real scores were once `f32`.
+        (0..10_000).map(score).flat_map(|score| [score, f64::from(score as f32)])
     }
 
     #[test]
@@ -103,7 +110,7 @@ mod tests {
         let odd = ["0", "-0.0", "1e30", "1E+2", "-3.4028234663852886e38", "1.2345678901234567e-8"];
         let long = ["1000000000000000019884624838656", "0.123456789012345678901234567890"];
         let numbers = odd.into_iter().chain(long).map(String::from);
-        for number in numbers.chain(scores().map(|score| format!("{score}"))) {
+        for number in numbers.chain(scores().map(|score| shortest(score))) {
             assert_eq!(parse(&number), Some(reference(&number)), "{number}");
         }
         for wrong in ["", "-", "1e", "1e999", "1.2.3", "ten"] {
@@ -113,8 +120,8 @@ mod tests {
 
     #[test]
     fn a_score_that_was_read_is_printed_without_loss() {
-        for score in scores().map(|score| reference(&format!("{score}"))) {
-            let through_javascript = format!("{}", print(score).parse::<f64>().unwrap());
+        for score in scores().map(|score| reference(&shortest(score))) {
+            let through_javascript = shortest(print(score).parse().unwrap());
             assert_eq!(reference(&print(score)), score);
             assert_eq!(reference(&through_javascript), score);
         }

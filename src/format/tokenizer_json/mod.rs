@@ -112,7 +112,9 @@ pub fn describe(spec: &Spec) -> Object {
 }
 
 fn write_stages(spec: &Spec, added: &[&AddedToken], dialect: Dialect) -> Object {
-    let added: Vec<_> = added.iter().map(|token| write_token(token, dialect)).collect();
+    let with_id =
+        |token: &&AddedToken| write_token(Object::default().with("id", &token.id), token, dialect);
+    let added: Vec<_> = added.iter().map(with_id).collect();
     Object::default()
         .with("version", &"1.0")
         .with("truncation", &spec.settings.truncation.as_ref().map(lengths::write_truncation))
@@ -124,8 +126,9 @@ fn write_stages(spec: &Spec, added: &[&AddedToken], dialect: Dialect) -> Object 
         .with("decoder", &spec.decoders.as_deref().map(decoder::write))
 }
 
-pub fn write_token(token: &AddedToken, dialect: Dialect) -> Object {
-    let mut object = Object::default().with("id", &token.id).with("content", &token.content);
+/// Adds a token's spelling and flags to `object`.
+pub fn write_token(mut object: Object, token: &AddedToken, dialect: Dialect) -> Object {
+    object.add("content", &token.content);
     for (key, flag, default) in [
         ("single_word", token.single_word, false),
         ("lstrip", token.lstrip, false),

@@ -1,0 +1,122 @@
+//! Every file format, on tiny files that scripts/record/formats.py made with their references.
+
+mod damage;
+mod folders;
+mod references;
+mod saving;
+mod spellings;
+
+use serde_json::Value;
+use std::{fs, path::PathBuf};
+use subword::{
+    ErrorKind, Result, Spec, TextOptions, Tokenizer, Tokens,
+    format::{self, ReadOptions},
+    spec::Slot,
+};
+
+type Files = Vec<(String, Vec<u8>)>;
+
+fn tests_path(path: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", path].iter().collect()
+}
+
+fn recorded() -> Value {
+    serde_json::from_str(include_str!("../recorded/formats.json")).unwrap()
+}
+
+/// The name of each folder of fixtures, and what its reference gave.
+fn cases() -> serde_json::Map<String, Value> {
+    recorded()["cases"].as_object().unwrap().clone()
+}
+
+fn file(path: &str) -> Vec<u8> {
+    fs::read(tests_path("fixtures/formats").join(path)).unwrap()
+}
+
+fn json(path: &str) -> Value {
+    serde_json::from_slice(&file(path)).unwrap()
+}
+
+fn files(case: &str) -> Files {
+    let entries = fs::read_dir(tests_path("fixtures/formats").join(case)).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut files: Files =
+        names.map(|name| (name.clone(), file(&format!("{case}/{name}")))).collect();
+    files.sort();
+    files
+}
+
+fn options(case: &str) -> ReadOptions {
+    let options = &recorded()["cases"][case]["options"];
+    let token = |(token, id): (&String, &Value)| (token.clone(), id.as_u64().unwrap() as u32);
+    ReadOptions {
+        pattern: options["pattern"].as_str().map(String::from),
+        special_tokens: options["specialTokens"]
+            .as_object()
+            .map(|all| all.iter().map(token).collect()),
+        ..ReadOptions::default()
+    }
+}
+
+fn read(file: impl AsRef<[u8]>) -> Result<Spec> {
+    format::read(file.as_ref(), &ReadOptions::default())
+}
+
+fn read_files(
+    files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+    options: &ReadOptions,
+) -> Result<Spec> {
+    let files: Vec<_> = files.iter().map(|(name, file)| (name.as_ref(), file.as_ref())).collect();
+    format::read_files(&files, options)
+}
+
+fn open(case: &str) -> Spec {
+    read_files(&files(case), &options(case)).unwrap()
+}
+
+/// The ids and type ids of one text or a pair, in the spec's template.
+fn encode(spec: &Spec, texts: &[&str]) -> (Vec<u32>, Vec<u8>) {
+    let mut tokenizer = Tokenizer::new(spec.clone()).unwrap();
+    let plain: Vec<_> =
+        (0..texts.len() as u8).map(|n| Slot::Text { sequence: n, type_id: n }).collect();
+    let slots = spec
+        .template
+        .as_ref()
+        .map_or(&plain, |t| if texts.len() == 1 { &t.single } else { &t.pair });
+    let (mut tokens, mut type_ids) = (Tokens::default(), Vec::new());
+    for &slot in slots {
+        let (Slot::Text { type_id, .. } | Slot::Token { type_id, .. }) = slot;
+        match slot {
+            Slot::Token { id, .. } => tokens.ids.push(id),
+            Slot::Text { sequence, .. } => {
+                let text = texts[usize::from(sequence)];
+                tokenizer.tokenize_into(text, &TextOptions::default(), &mut tokens).unwrap();
+            }
+        }
+        type_ids.resize(tokens.ids.len(), type_id);
+    }
+    (tokens.ids, type_ids)
+}
+
+#[track_caller]
+fn assert_ids(spec: &Spec, case: &str) {
+    let recorded = recorded();
+    let expected = recorded["cases"][case]["ids"].as_array().unwrap();
+    for (text, ids) in recorded["texts"].as_array().unwrap().iter().zip(expected) {
+        assert_eq!(&Value::from(encode(spec, &[text.as_str().unwrap()]).0), ids, "{case}: {text}");
+    }
+}
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T>, kind: ErrorKind, words: &str) {
+    let error = result.err().unwrap_or_else(|| panic!("accepted, instead of: {words}"));
+    assert!(error.message().contains(words), "{error}");
+    assert_eq!(error.kind(), kind, "{error}");
+}
+
+fn roles(spec: &Spec) -> Value {
+    let roles = &spec.settings.roles;
+    serde_json::json!([
+        roles.bos, roles.eos, roles.unk, roles.pad, roles.cls, roles.sep, roles.mask
+    ])
+}
