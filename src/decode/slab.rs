@@ -1,23 +1,26 @@
-//! Every token's final bytes, back to back.
+//! Every token's final bytes, in a table that takes one memory access for each.
 
 use super::check_length;
 use crate::Result;
 use alloc::vec::Vec;
 
-/// Bytes copied for each token, whatever its length: one vector load and one store.
+/// Bytes in a slot, which are all copied whatever the token's length: one vector load and a store.
 const WIDTH: usize = 16;
 
 /// Ids copied per reservation of room, which has to be `WIDTH` bytes for each.
 const BATCH: usize = 4096;
 
-/// Flags the end of a token that needs a closer look: one that is special, empty or missing.
-const UNUSUAL: u32 = 1 << 31;
+/// In place of a length: the token is long, special, empty or missing.
+const UNUSUAL: u8 = u8::MAX;
+
+/// A token's bytes, and in the last place their number. For an unusual token, the first two words
+/// say where in `spilled` its bytes start and end.
+type Slot = [u8; WIDTH];
 
 pub(super) struct Slab {
-    /// Followed by `WIDTH` bytes of padding.
-    bytes: Vec<u8>,
-    /// Token `id` lies from `bounds[id]` to `bounds[id + 1]`.
-    bounds: Vec<u32>,
+    /// By id.
+    slots: Vec<Slot>,
+    spilled: Vec<u8>,
 }
 
 impl Slab {
@@ -26,51 +29,48 @@ impl Slab {
         is_special: &[bool],
         mut read: impl FnMut(u32, &mut Vec<u8>) -> Result<()>,
     ) -> Result<Self> {
-        let (mut bytes, mut bounds) = (Vec::new(), Vec::with_capacity(is_special.len() + 1));
-        bounds.push(0);
+        let (mut slots, mut spilled) = (Vec::with_capacity(is_special.len()), Vec::new());
         for (id, &is_special) in (0..).zip(is_special) {
-            let start = bytes.len();
-            read(id, &mut bytes)?;
-            check_length(bytes.len())?;
-            let flag = if is_special || bytes.len() == start { UNUSUAL } else { 0 };
-            bounds.push(bytes.len() as u32 | flag);
+            let start = spilled.len();
+            read(id, &mut spilled)?;
+            check_length(spilled.len())?;
+            let length = spilled.len() - start;
+            let mut slot: Slot;
+            if is_special || !(1..WIDTH).contains(&length) {
+                slot = bytemuck::cast([start as u32, spilled.len() as u32, 0, 0]);
+                slot[WIDTH - 1] = UNUSUAL;
+            } else {
+                slot = [length as u8; WIDTH];
+                slot[..length].copy_from_slice(&spilled[start..]);
+                spilled.truncate(start);
+            }
+            slots.push(slot);
         }
-        bytes.extend_from_slice(&[0; WIDTH]);
-        bytes.shrink_to_fit();
-        Ok(Self { bytes, bounds })
+        Ok(Self { slots, spilled })
     }
 
     /// The bytes of `id`, which are empty if no token has it.
     pub fn get(&self, id: u32) -> &[u8] {
-        match self.bounds.get(id as usize..) {
-            Some(&[start, end, ..]) => {
-                &self.bytes[(start & !UNUSUAL) as usize..(end & !UNUSUAL) as usize]
+        match self.slots.get(id as usize) {
+            Some(&slot @ [.., UNUSUAL]) => {
+                let [start, end, ..]: [u32; 4] = bytemuck::cast(slot);
+                &self.spilled[start as usize..end as usize]
             }
-            _ => &[],
+            Some([bytes @ .., length]) => &bytes[..*length as usize],
+            None => &[],
         }
     }
 
-    /// Appends the first of `ids` that are short, ordinary tokens, and says how many that was.
+    /// Appends the first of `ids` that are ordinary tokens, and says how many that was.
     pub fn copy_ordinary(&self, ids: &[u32], out: &mut Vec<u8>) -> usize {
         let ids = &ids[..ids.len().min(BATCH)];
         out.reserve(ids.len() * WIDTH);
-        let (starts, ends) = (&self.bounds[..self.bounds.len() - 1], &self.bounds[1..]);
-        let (from, to) = (self.bytes.as_ptr(), out.as_mut_ptr());
-        let (mut written, mut copied) = (out.len(), 0);
+        let (to, mut written, mut copied) = (out.as_mut_ptr(), out.len(), 0);
         for &id in ids {
-            let (Some(start), Some(end)) = (starts.get(id as usize), ends.get(id as usize)) else {
-                break;
-            };
-            let start = start & !UNUSUAL;
-            // A flagged end makes the token look long, so one test covers both.
-            let length = (end - start) as usize;
-            if length > WIDTH {
-                break;
-            }
-            // SAFETY: `start` is inside the tokens, which `WIDTH` bytes of padding follow. Each id
-            // so far advanced `written` by at most the `WIDTH` bytes that were reserved for it.
-            unsafe { to.add(written).copy_from_nonoverlapping(from.add(start as usize), WIDTH) };
-            written += length;
+            let Some(slot @ &[.., length @ ..UNUSUAL]) = self.slots.get(id as usize) else { break };
+            // SAFETY: each id so far advanced `written` by less than the `WIDTH` reserved for it.
+            unsafe { to.add(written).copy_from_nonoverlapping(slot.as_ptr(), WIDTH) };
+            written += length as usize;
             copied += 1;
         }
         // SAFETY: the copies above filled everything up to `written`, within the capacity.

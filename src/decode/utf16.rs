@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 use bytemuck::{cast, pod_read_unaligned};
-use wide::{i16x8, u8x16, u16x8};
+use wide::u8x16;
 
 /// For each set of eight 16-bit lanes, the shuffle that moves those lanes to the front.
 static GATHER: [[u8; 16]; 256] = {
@@ -26,43 +26,43 @@ static GATHER: [[u8; 16]; 256] = {
 pub fn to_utf16(text: &str, units: &mut Vec<u16>) {
     // No character has more units than bytes, so the place of writing never passes that of reading.
     units.resize(text.len(), 0);
-    let (mut read, mut written) = (0, 0);
-    while read < text.len() {
-        let window = text.as_bytes()[read..].first_chunk();
-        if let Some((block, count)) = window.and_then(convert_eight) {
-            units[written..written + 8].copy_from_slice(&block);
-            written += count;
+    let (room, mut written) = (units.as_mut_slice(), 0);
+    for read in (0..text.len()).step_by(16) {
+        if let Some((halves, starts)) = text.as_bytes()[read..].first_chunk().and_then(convert) {
+            for (half, starts) in halves.into_iter().zip(starts.to_le_bytes()) {
+                let gathered = half.shuffle(u8x16::from_array(GATHER[starts as usize]));
+                room[written..written + 8].copy_from_slice(&cast::<_, [u16; 8]>(gathered));
+                written += starts.count_ones() as usize;
+            }
         } else {
-            let block = text.ceil_char_boundary(read)..text.ceil_char_boundary(read + 8);
+            let block = text.ceil_char_boundary(read)..text.ceil_char_boundary(read + 16);
             for c in text[block].chars() {
-                written += c.encode_utf16(&mut units[written..]).len();
+                written += c.encode_utf16(&mut room[written..]).len();
             }
         }
-        read += 8;
     }
     units.truncate(written);
 }
 
-/// The characters that start in the first eight bytes, and their number, unless one takes four.
+/// Decodes each of 16 bytes as if a character started there, and gives a mask of the true starts.
 ///
-/// Every byte is decoded as if a character started there, and the true starts are then gathered.
-/// That needs no branch on the lengths, which in most scripts change at every space.
+/// That needs no branch on the lengths, which in most scripts change at every space. It gives up
+/// on a character of four bytes.
 #[inline]
-fn convert_eight(window: &[u8; 18]) -> Option<([u16; 8], usize)> {
-    let bytes = |at: usize| pod_read_unaligned(&window[at..at + 16]);
-    let [first, second, third] = [0, 1, 2].map(|at| u16x8::from_u8x16_low(bytes(at)));
-    let below = |limit: i16| cast::<_, i16x8>(first).simd_lt(i16x8::splat(limit));
-    if !below(0xF0).all() {
+fn convert(window: &[u8; 18]) -> Option<([u8x16; 2], u16)> {
+    let bytes_from = |at: usize| pod_read_unaligned::<u8x16>(&window[at..at + 16]);
+    let (first, second, third) = (bytes_from(0), bytes_from(1), bytes_from(2));
+    let at_least = |byte: u8| first.simd_ge(u8x16::splat(byte));
+    if at_least(0xF0).any() {
         return None;
     }
-    let payload = u16x8::splat(0x3F);
-    let of_two = (first & u16x8::splat(0x1F)) << 6 | second & payload;
-    let of_three = of_two << 6 | third & payload;
-    let longer = below(0xE0).select(cast::<u16x8, i16x8>(of_two), cast(of_three));
-    let units = below(0x80).select(cast::<_, i16x8>(first), longer);
-    let starts = (below(0x80) | !below(0xC0)).to_bitmask() as u8;
-    let gathered = cast::<_, u8x16>(units).shuffle(u8x16::from_array(GATHER[starts as usize]));
-    Some((cast(gathered), starts.count_ones() as usize))
+    // `110bbbbb 10cccccc` and `1110aaaa 10bbbbbb 10cccccc` both become `aaaabbbb bbcccccc`.
+    let (is_ascii, is_long) = (!at_least(0x80), at_least(0xE0));
+    let (b, c) = (is_long.select(second, first), is_long.select(third, second));
+    let high = (is_long & first << 4 | b >> 2 & u8x16::splat(0x0F)) & !is_ascii;
+    let low = is_ascii.select(first, b << 6 | c & u8x16::splat(0x3F));
+    let starts = (is_ascii | at_least(0xC0)).to_bitmask() as u16;
+    Some(([low.unpack_lo(high), low.unpack_hi(high)], starts))
 }
 
 #[cfg(test)]
@@ -76,7 +76,7 @@ mod tests {
         let (mut random, mut units) = (fastrand::Rng::with_seed(1), Vec::new());
         for _ in 0..5000 {
             let alphabet = &edges[random.usize(..4)..random.usize(4..=edges.len())];
-            let length = random.usize(..40);
+            let length = random.usize(..60);
             let text: String = (0..length).filter_map(|_| random.choice(alphabet)).collect();
             to_utf16(&text, &mut units);
             assert!(units.iter().copied().eq(text.encode_utf16()), "{text:?}");
