@@ -1,0 +1,69 @@
+//! Random pipelines against the references, as recorded by scripts/record/pipelines.py.
+//!
+//! `SUBWORD_PIPELINES` names a larger recording to use instead.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+use subword::{Result, TextOptions, Tokenizer, Tokens, format};
+
+#[test]
+fn random_pipelines_agree_with_the_references() {
+    let recorded = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recorded/pipelines.json");
+    let path = std::env::var("SUBWORD_PIPELINES").unwrap_or(recorded.into());
+    let pipelines: Vec<Value> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let faults: Vec<String> = pipelines
+        .iter()
+        .filter_map(|pipeline| {
+            let fault = first_fault(pipeline).unwrap_or_else(|error| Some(error.to_string()))?;
+            Some(format!("seed {}: {fault}", pipeline["seed"]))
+        })
+        .collect();
+    assert!(faults.is_empty(), "{} of {}:\n{}", faults.len(), pipelines.len(), faults.join("\n"));
+}
+
+fn first_fault(pipeline: &Value) -> Result<Option<String>> {
+    let file = match pipeline["model"].as_str() {
+        Some(model) => BASE64_STANDARD.decode(model).unwrap(),
+        None => pipeline["json"].to_string().into_bytes(),
+    };
+    let mut tokenizer = Tokenizer::new(format::read(&file, &Default::default())?)?;
+    for case in pipeline["cases"].as_array().unwrap() {
+        let text = case["text"].as_str().unwrap();
+        let (plain, placed) =
+            (tokenize(&mut tokenizer, text, false)?, tokenize(&mut tokenizer, text, true)?);
+        let units = |at: &u32| text[..*at as usize].encode_utf16().count();
+        let ids: Vec<u32> = serde_json::from_value(case["ids"].clone()).unwrap();
+        let found = [
+            ("ids", json!(plain.ids)),
+            ("ids", json!(placed.ids)),
+            ("wordIds", json!(placed.words)),
+            ("offsets", placed.spans.as_flattened().iter().map(units).collect()),
+            ("decoded", json!(tokenizer.decode(&ids, false)?)),
+        ];
+        for (field, found) in found {
+            if let Some(wanted) = without_template(case, field).filter(|wanted| *wanted != found) {
+                return Ok(Some(format!("{field} of {text:?}: {found}, not {wanted}")));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn tokenize(tokenizer: &mut Tokenizer, text: &str, offsets: bool) -> Result<Tokens> {
+    let mut tokens = Tokens::default();
+    tokenizer.tokenize_into(text, &TextOptions { offsets, ..Default::default() }, &mut tokens)?;
+    Ok(tokens)
+}
+
+/// A recorded field, less the values of the template's tokens, which have no word.
+fn without_template(case: &Value, field: &str) -> Option<Value> {
+    let Some(values) = case.get(field)?.as_array() else { return Some(case[field].clone()) };
+    let tokens = values.chunks(if field == "offsets" { 2 } else { 1 }).enumerate();
+    Some(
+        tokens
+            .filter(|(i, _)| case["wordIds"][i] != -1)
+            .flat_map(|(_, token)| token)
+            .cloned()
+            .collect(),
+    )
+}
