@@ -1,0 +1,172 @@
+//! What to train.
+
+use crate::{Result, error::bail, limits::MAX_ID};
+use alloc::{string::String, vec::Vec};
+
+/// The most that [`Options::max_piece_length`] may be, as in SentencePiece.
+const MAX_PIECE_LENGTH: u32 = 512;
+
+/// A model, together with the pipeline that it is usually trained in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// GPT-2's: merges of bytes.
+    ByteBpe,
+    /// SentencePiece's merges of characters.
+    Bpe,
+    /// SentencePiece's unigram language model.
+    Unigram,
+    /// Uncased BERT's.
+    WordPiece,
+    /// SentencePiece's piece per word.
+    Word,
+    /// SentencePiece's piece per character.
+    Char,
+}
+
+impl Kind {
+    /// Whether the result can be written as a SentencePiece `.model` file.
+    pub fn is_sentencepiece(self) -> bool {
+        !matches!(self, Self::ByteBpe | Self::WordPiece)
+    }
+}
+
+/// The rules that rewrite text before anything else sees it. They are stored in the model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Normalization {
+    /// No rules.
+    Identity,
+    /// Unicode's compatibility composition.
+    Nfkc,
+    /// That, and control characters go, and every kind of space becomes a plain one.
+    NmtNfkc,
+    /// SentencePiece's TSV: on each line hex code points, a tab, and those that replace them.
+    Rules(String),
+}
+
+/// A special token that plays a part. What is `None` is left to the [`Kind`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Role {
+    /// Its spelling.
+    pub token: Option<String>,
+    /// Its id, or -1 to do without it.
+    pub id: Option<i32>,
+}
+
+/// Everything that decides a vocabulary but the corpus. What is `None` is left to the [`Kind`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// The model and its pipeline.
+    pub kind: Kind,
+    /// The final size, reserved tokens included. A small corpus may not fill it.
+    pub vocab_size: u32,
+    /// Stands for text that cannot be spelled.
+    pub unk: Role,
+    /// Starts a text. WordPiece's is `[CLS]`.
+    pub bos: Role,
+    /// Ends a text. WordPiece's is `[SEP]`.
+    pub eos: Role,
+    /// Fills a short row.
+    pub pad: Role,
+    /// Further control tokens, which text does not spell unless a call allows it.
+    pub special_tokens: Vec<String>,
+    /// Pieces that are always kept whole.
+    pub user_defined_symbols: Vec<String>,
+    /// The share of the corpus's characters that get a token of their own.
+    pub character_coverage: Option<f64>,
+    /// The most characters in a token, or for [`Kind::ByteBpe`] the most bytes.
+    pub max_piece_length: Option<u32>,
+    /// How text is rewritten.
+    pub normalization: Option<Normalization>,
+    /// Whether text is put in lower case.
+    pub lowercase: Option<bool>,
+    /// The rest applies only to SentencePiece's kinds.
+    pub sentencepiece: SentencePieceOptions,
+}
+
+/// The options that only SentencePiece's kinds have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SentencePieceOptions {
+    /// A character with no token is spelled with the tokens `<0x00>` to `<0xFF>`.
+    pub byte_fallback: bool,
+    /// No piece mixes scripts, nor letters with digits or punctuation.
+    pub split_by_script: bool,
+    /// Each digit is a piece.
+    pub split_digits: bool,
+    /// A space is put before the text, so that its first word is spelled like any other.
+    pub add_dummy_prefix: bool,
+    /// Spaces at the ends go, and all but one of each run.
+    pub remove_extra_whitespaces: bool,
+}
+
+impl Default for SentencePieceOptions {
+    fn default() -> Self {
+        Self {
+            byte_fallback: true,
+            split_by_script: true,
+            split_digits: false,
+            add_dummy_prefix: true,
+            remove_extra_whitespaces: true,
+        }
+    }
+}
+
+impl Options {
+    /// The defaults of `kind`.
+    pub fn new(kind: Kind, vocab_size: u32) -> Self {
+        Self {
+            kind,
+            vocab_size,
+            unk: Role::default(),
+            bos: Role::default(),
+            eos: Role::default(),
+            pad: Role::default(),
+            special_tokens: Vec::new(),
+            user_defined_symbols: Vec::new(),
+            character_coverage: None,
+            max_piece_length: None,
+            normalization: None,
+            lowercase: None,
+            sentencepiece: SentencePieceOptions::default(),
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if self.vocab_size > MAX_ID + 1 {
+            bail!(LimitExceeded, "the vocabulary size must be at most {}", MAX_ID + 1);
+        }
+        if !(self.coverage() > 0.0 && self.coverage() <= 1.0) {
+            bail!(InvalidArgument, "the character coverage must be above 0 and at most 1");
+        }
+        if !(1..=MAX_PIECE_LENGTH).contains(&self.longest_piece()) {
+            bail!(InvalidArgument, "the longest piece must be from 1 to {MAX_PIECE_LENGTH}");
+        }
+        Ok(())
+    }
+
+    pub(super) fn coverage(&self) -> f64 {
+        self.character_coverage.unwrap_or(if self.kind.is_sentencepiece() { 0.9995 } else { 1.0 })
+    }
+
+    pub(super) fn longest_piece(&self) -> u32 {
+        self.max_piece_length.unwrap_or(match self.kind {
+            Kind::Bpe | Kind::Unigram | Kind::Char => 16,
+            Kind::ByteBpe | Kind::WordPiece | Kind::Word => 256,
+        })
+    }
+
+    pub(super) fn rules(&self) -> &Normalization {
+        let usual = match self.kind.is_sentencepiece() {
+            true => &Normalization::NmtNfkc,
+            false => &Normalization::Identity,
+        };
+        self.normalization.as_ref().unwrap_or(usual)
+    }
+
+    pub(super) fn lowercases(&self) -> bool {
+        self.lowercase.unwrap_or(self.kind == Kind::WordPiece)
+    }
+
+    pub(super) fn has_byte_pieces(&self) -> bool {
+        self.kind.is_sentencepiece() && self.sentencepiece.byte_fallback
+    }
+}

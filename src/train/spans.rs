@@ -1,0 +1,77 @@
+//! SentencePiece encodes whole sentences, but limits what one piece may span. Cutting a sentence
+//! at those limits gives it words to count, in any language: `▁Hello` `,` `▁世界` `2`.
+
+use super::{
+    options::{Kind, Options},
+    spelling::CharTable,
+};
+use crate::unicode::{Script, script};
+
+/// How SentencePiece spells a space.
+pub(super) const SPACE: char = '▁';
+
+/// What a character allows of its neighbours.
+#[derive(Clone, Copy, PartialEq)]
+enum Bond {
+    /// It starts a span, which any script may continue.
+    Starts,
+    /// It goes with anything.
+    Free,
+    /// It goes with its own script. Kana count as Han, since Japanese mixes them within a word.
+    Script(Script),
+    /// It is a span by itself.
+    Alone,
+}
+
+pub(super) struct Spans {
+    by_script: bool,
+    digits_alone: bool,
+    /// Those worked out so far.
+    bonds: CharTable<Option<Bond>>,
+}
+
+impl Spans {
+    pub fn new(options: &Options) -> Self {
+        let within_words = options.kind != Kind::Word;
+        Self {
+            by_script: within_words && options.sentencepiece.split_by_script,
+            digits_alone: within_words && options.sentencepiece.split_digits,
+            bonds: CharTable::new(None),
+        }
+    }
+
+    /// Calls `each` with the spans of `text`, some of which may be empty.
+    #[inline]
+    pub fn split(&mut self, text: &str, mut each: impl FnMut(&str)) {
+        let (mut start, mut span) = (0, Bond::Starts);
+        for (at, c) in text.char_indices() {
+            let bond = self.bonds.get(c).unwrap_or_else(|| self.work_out(c));
+            let cuts = match (span, bond) {
+                (Bond::Script(one), Bond::Script(other)) => one != other,
+                (Bond::Alone, _) | (_, Bond::Alone | Bond::Starts) => true,
+                (_, Bond::Free) => continue,
+                _ => false,
+            };
+            if cuts {
+                each(&text[start..at]);
+                start = at;
+            }
+            span = bond;
+        }
+        each(&text[start..]);
+    }
+
+    #[cold]
+    fn work_out(&mut self, c: char) -> Bond {
+        let bond = match (c, script(c)) {
+            (SPACE, _) => Bond::Starts,
+            ('0'..='9' | '０'..='９', _) if self.digits_alone => Bond::Alone,
+            (_, own) if own == Script::INHERITED || !self.by_script => Bond::Free,
+            // A character that is newer than the tables is most likely a symbol.
+            (_, Script::ANY) => Bond::Script(Script::COMMON),
+            (_, own) => Bond::Script(own),
+        };
+        *self.bonds.entry(c) = Some(bond);
+        bond
+    }
+}
