@@ -1,0 +1,77 @@
+// Reading files and standard input as UTF-8. The name `-` is standard input.
+
+import { createReadStream } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+
+/** The most of one text that is held, since the engine would refuse more. */
+const MAX_TEXT_LENGTH = 256 << 20;
+
+/** Lines that arrived together. */
+export interface Lines {
+  lines: string[];
+  file: string;
+  /** The number of the first, from 1. */
+  first: number;
+}
+
+/** What messages call `file`. */
+export function nameOf(file: string): string {
+  return file === "-" ? "standard input" : file;
+}
+
+/** An error that names `file`, without the system's codes and call names. */
+export function fileError(file: string, cause: unknown): Error {
+  const { errno, code, message } = cause as NodeJS.ErrnoException;
+  const reason =
+    code === "ERR_ENCODING_INVALID_ENCODED_DATA"
+      ? "this is not UTF-8 text; convert it first, with iconv for instance"
+      : (getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
+  return new Error(`${nameOf(file)}: ${reason}`, { cause });
+}
+
+/** The text of `file` as it arrives, less any byte-order mark. */
+async function* readChunks(file: string, onBytes?: (count: number) => void): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  try {
+    for await (const chunk of file === "-" ? process.stdin : createReadStream(file, { highWaterMark: 1 << 18 })) {
+      onBytes?.(chunk.length);
+      yield decoder.decode(chunk, { stream: true });
+    }
+    yield decoder.decode();
+  } catch (error) {
+    throw fileError(file, error);
+  }
+}
+
+function extend(file: string, what: string, text: string, more: string): string {
+  if (text.length + more.length > MAX_TEXT_LENGTH) {
+    throw new Error(`${nameOf(file)}: ${what} is over ${MAX_TEXT_LENGTH >> 20} MiB; split it`);
+  }
+  return text + more;
+}
+
+export async function readText(file: string): Promise<string> {
+  let text = "";
+  for await (const chunk of readChunks(file)) text = extend(file, "the text", text, chunk);
+  return text;
+}
+
+/**
+ * The lines of `files`, without their LF or CRLF, in batches of whatever has arrived. So a large
+ * file goes thousands of lines at a time, and a line that is typed is answered at once.
+ */
+export async function* readLines(files: string[], onBytes?: (count: number) => void): AsyncGenerator<Lines> {
+  for (const file of files.length > 0 ? files : ["-"]) {
+    let unfinished = "";
+    let first = 1;
+    for await (const chunk of readChunks(file, onBytes)) {
+      unfinished = extend(file, `line ${first}`, unfinished, chunk);
+      if (!chunk.includes("\n")) continue;
+      const lines = unfinished.split(/\r?\n/);
+      unfinished = lines.pop() ?? "";
+      yield { lines, file, first };
+      first += lines.length;
+    }
+    if (unfinished) yield { lines: [unfinished], file, first };
+  }
+}
