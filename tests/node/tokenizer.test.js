@@ -21,7 +21,18 @@ function refusalOf(call) {
 }
 
 describe("strings", () => {
-  const characters = fc.constantFrom("a", " ", "é", "猫", "🦜", "\ufeff", "\0", "\ud83d", "\udd9c", "the quick brown fox");
+  const characters = fc.constantFrom(
+    "a",
+    " ",
+    "é",
+    "猫",
+    "🦜",
+    "\ufeff",
+    "\0",
+    "\ud83d",
+    "\udd9c",
+    "the quick brown fox",
+  );
   const texts = fc.array(characters, { maxLength: 200, size: "max" }).map((parts) => parts.join(""));
   const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 1 });
 
@@ -50,19 +61,27 @@ describe("strings", () => {
   });
 
   test("do not lend each other halves of a surrogate pair in a batch", () => {
-    expect(gpt2.decodeBatch(gpt2.encodeBatch(["a\ud83d", "\udd9cb", "", "猫"]))).toEqual(["a\ufffd", "\ufffdb", "", "猫"]);
+    expect(gpt2.decodeBatch(gpt2.encodeBatch(["a\ud83d", "\udd9cb", "", "猫"]))).toEqual([
+      "a\ufffd",
+      "\ufffdb",
+      "",
+      "猫",
+    ]);
   });
 });
 
 describe("arrays", () => {
   const ids = [...gpt2.encode("a b")];
 
-  test.each(["Array", "Uint16Array", "Int32Array", "Uint32Array", "BigInt64Array"])("ids in another realm's %s", (type) => {
-    const foreign = runInNewContext(`${type}.from(ids, ${type.startsWith("Big") ? "BigInt" : "Number"})`, { ids });
-    expect([gpt2.decode(foreign), gpt2.decodeStream().push(foreign), ...gpt2.decodeBatch([foreign])]).toEqual(
-      Array(3).fill("a b"),
-    );
-  });
+  test.each(["Array", "Uint16Array", "Int32Array", "Uint32Array", "BigInt64Array"])(
+    "ids in another realm's %s",
+    (type) => {
+      const foreign = runInNewContext(`${type}.from(ids, ${type.startsWith("Big") ? "BigInt" : "Number"})`, { ids });
+      expect([gpt2.decode(foreign), gpt2.decodeStream().push(foreign), ...gpt2.decodeBatch([foreign])]).toEqual(
+        Array(3).fill("a b"),
+      );
+    },
+  );
 
   test("a file may be another realm's bytes, part of a buffer, text or an object", () => {
     const framed = runInNewContext("new Uint8Array(size + 8)", { size: gpt2File.length });
@@ -95,7 +114,10 @@ describe("the vocabulary", () => {
   test("allowedSpecial lists the spellings that count", () => {
     const text = "<|endoftext|><|fim_prefix|>";
     for (const allowedSpecial of [["<|endoftext|>"], new Set(["<|endoftext|>"])]) {
-      expect(cl100k.tokenize(text, { allowedSpecial })).toEqual(["<|endoftext|>", ...cl100k.tokenize("<|fim_prefix|>")]);
+      expect(cl100k.tokenize(text, { allowedSpecial })).toEqual([
+        "<|endoftext|>",
+        ...cl100k.tokenize("<|fim_prefix|>"),
+      ]);
     }
     expect(cl100k.count(text, { allowedSpecial: "all" })).toBe(2);
     expect(cl100k.count(text, { allowedSpecial: [] })).toBe(cl100k.count(text));
@@ -187,8 +209,12 @@ describe("refusals", () => {
     const methods = Object.entries(Object.getOwnPropertyDescriptors(Tokenizer.prototype))
       .filter(([name, { value }]) => value && !["constructor", "free", "savePretrained"].includes(name))
       .map(([name]) => name);
-    const names = "maxLength maxTokens truncation padding padToken stride pair pairs sample allowedSpecial side content";
-    const value = fc.oneof(fc.constantFrom("a", ["a"], [1], 3, true), fc.anything({ withBigInt: true, withTypedArray: true }));
+    const names =
+      "maxLength maxTokens truncation padding padToken stride pair pairs sample allowedSpecial side content";
+    const value = fc.oneof(
+      fc.constantFrom("a", ["a"], [1], 3, true),
+      fc.anything({ withBigInt: true, withTypedArray: true }),
+    );
     const argument = fc.oneof(value, fc.dictionary(fc.constantFrom(...names.split(" ")), value, { maxKeys: 2 }));
     const property = fc.property(fc.constantFrom(...methods), fc.array(argument, { maxLength: 3 }), (name, args) => {
       expect(refusalOf(() => tokenizer[name](...args)) ?? "").not.toMatch(/out of memory/);
