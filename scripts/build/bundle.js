@@ -6,6 +6,7 @@ import { standInFor } from "./inline.js";
 import { pkg, readJson, root } from "./system.js";
 
 const template = join(root, "pkg-template");
+const COMMON = { cwd: root, transform: { target: "es2022" }, checks: { bundlerTimings: false } };
 
 /** Keyed by the folder of pkg/ that each is built into. The wasm is inlined, or imported with `wasmQuery`. */
 export const FLAVOURS = {
@@ -26,6 +27,19 @@ function entriesOf(flavour) {
   return Object.fromEntries(paths.filter(([, path]) => existsSync(path)));
 }
 
+/** A module and all that it imports, as minified text. CommonJS is for Node. */
+async function asOneScript(input, format, plugins) {
+  const { output } = await build({
+    ...COMMON,
+    input,
+    platform: format === "cjs" ? "node" : "browser",
+    plugins,
+    write: false,
+    output: { format, codeSplitting: false, minify: true },
+  });
+  return output[0].code;
+}
+
 /** In Node, an import of `x.ts` gets its twin `x.node.ts`, if it has one. */
 const nodeTwins = {
   name: "node-twins",
@@ -42,6 +56,19 @@ const wasmModules = (flavour) => ({
   resolveId: (specifier) => (/^\.\.\/wasm\/\w+\.wasm/.test(specifier) ? false : undefined),
   load: async (path) => (path.endsWith(".wasm") ? { code: await standInFor(path, flavour), moduleType: "js" } : null),
 });
+
+/** The regex translator's top level is half the cost of importing the package, and few tokenizers need it to run. */
+const deferredRegexTranslator = {
+  name: "deferred-regex-translator",
+  resolveId: (specifier) => (specifier === "oniguruma-to-es" ? "\0deferred" : undefined),
+  async load(path) {
+    if (path !== "\0deferred") return;
+    return `
+      function load(exports) { ${await asOneScript("oniguruma-to-es", "cjs")}; return exports; }
+      let library;
+      export const toRegExp = (...args) => (library ??= load({})).toRegExp(...args);`;
+  },
+};
 
 /** What has to change in wasm-bindgen's output. */
 const GLUE_EDITS = [
@@ -84,16 +111,9 @@ const scripts = ({ platform }) => ({
   resolveId: (specifier, importer) => (specifier.endsWith("?script") ? join(dirname(importer), specifier) : undefined),
   async load(path) {
     if (!path.endsWith("?script")) return;
-    const { output } = await build({
-      input: path.slice(0, -"?script".length),
-      platform,
-      write: false,
-      checks: { bundlerTimings: false },
-      transform: { target: "es2022" },
-      plugins: [platform === "node" && nodeTwins, withoutWasm, trimmedGlue],
-      output: { format: platform === "node" ? "cjs" : "iife", codeSplitting: false, minify: true },
-    });
-    return { code: `export default ${JSON.stringify(output[0].code)};`, moduleType: "js" };
+    const plugins = [platform === "node" && nodeTwins, withoutWasm, trimmedGlue];
+    const script = await asOneScript(path.replace(/\?script$/, ""), platform === "node" ? "cjs" : "iife", plugins);
+    return { code: `export default ${JSON.stringify(script)};`, moduleType: "js" };
   },
 });
 
@@ -104,13 +124,13 @@ export async function bundle(name) {
   // Jest, the main user of CommonJS, hides these two globals under jsdom.
   const inject = { TextDecoder: ["node:util", "TextDecoder"], TextEncoder: ["node:util", "TextEncoder"] };
   const { output } = await build({
+    ...COMMON,
     input: entriesOf(name),
     platform,
     makeAbsoluteExternalsRelative: false,
-    checks: { bundlerTimings: false },
-    transform: { target: "es2022", ...(format === "cjs" && { inject }) },
+    transform: { ...COMMON.transform, ...(format === "cjs" && { inject }) },
     plugins: [
-      platform === "node" && nodeTwins,
+      platform === "node" && [nodeTwins, deferredRegexTranslator],
       scripts(flavour),
       wasmModules(flavour),
       trimmedGlue,
@@ -122,6 +142,10 @@ export async function bundle(name) {
       exports: "named",
       chunkFileNames: "[name]-[hash].js",
       comments: { jsdoc: false },
+      // One character past Latin-1 would double the memory of a whole file, inlined wasm included.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+      // Each file is another wait at start-up, so what the entries share is one.
+      codeSplitting: { groups: [{ name: "core", test: /pkg-template[\\/](internal|encodings[\\/]bundled)\.ts$/ }] },
       // Jest has no `import()` without a flag.
       dynamicImportInCjs: false,
     },
