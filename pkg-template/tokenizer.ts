@@ -1,5 +1,7 @@
 // The public face of a tokenizer. Each method checks, forwards to tokenizer/, and says what it promises.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import { call, writeText } from "./bridge.ts";
 import { checkOptions, checkString, checkStrings } from "./check.ts";
 import { TokenizerError } from "./errors.ts";

@@ -12,7 +12,7 @@ export interface ReadOptions {
   /** For a rank file: the id of each special token. */
   specialTokens?: Record<string, number>;
   /** For a bare `{ token: id }` JSON file: the model that reads it. */
-  model?: string;
+  model?: "wordpiece" | "word" | "char";
 }
 
 /** How a text's tokens are counted. */
@@ -30,7 +30,7 @@ export interface TextOptions {
 export interface SampleOptions {
   /** The same seed gives the same tokens. Default: a new one for each call. */
   seed?: number;
-  /** For Unigram: 0 makes all spellings equally likely, and higher values favour the best. Default: 0.1. */
+  /** For Unigram: 0 makes all spellings equally likely, and 1 follows the model. Default: 0.1. */
   alpha?: number;
   /** For BPE: the chance of skipping a merge. Default: the file's, or else 0.1. */
   dropout?: number;

@@ -4,7 +4,7 @@
 import { engine, writeText } from "../bridge.ts";
 import { Flag } from "../generated/engine.js";
 
-/** Texts up to this length are copied whole without a thought. */
+/** Texts up to this length are always copied whole. */
 export const SHORT_TEXT = 1 << 13;
 
 /** The number of tokens in `text`, with no template. */

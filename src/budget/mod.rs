@@ -2,6 +2,19 @@
 //!
 //! A slice of a text does not always encode to a slice of the text's tokens, since words at the
 //! cut are spelled anew. So tokens only suggest where to cut, and each slice is then encoded again.
+//!
+//! ```
+//! use subword::budget::{Budget, Keep};
+//! use subword::{Tokenizer, format};
+//!
+//! let vocab = b"[UNK]\n[CLS]\n[SEP]\ngo\non\n.\n";
+//! let mut bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
+//! let (text, budget) = ("Go on. Go on on.", Budget::new(6));
+//! assert!(!bert.fits(text, &budget)?);
+//! assert_eq!(bert.truncate(text, &budget, Keep::Start)?.text(), "Go on. Go");
+//! assert_eq!(&text[bert.chunk(text, &budget, 0)?[1].range.clone()], "Go on on.");
+//! # Ok::<(), subword::Error>(())
+//! ```
 
 mod boundary;
 mod chunk;

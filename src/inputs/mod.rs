@@ -1,6 +1,23 @@
 //! From text to a model's input: templates, pairs, truncation, overflow windows and padding.
 //!
 //! Options mean what they mean in Hugging Face transformers.
+//!
+//! ```
+//! use subword::inputs::{EncodeOptions, Padding};
+//! use subword::{Tokenizer, format};
+//!
+//! let vocab = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\nplay\n##ing\n";
+//! let mut bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
+//! assert_eq!(bert.encode("playing")?, [2, 4, 5, 3]);
+//!
+//! let options = EncodeOptions { padding: Some(Padding::Longest), ..Default::default() };
+//! let batch = bert.encode_batch(["play", "playing"], &options)?;
+//! assert_eq!(batch.tokens.ids, [2, 4, 3, 0, 2, 4, 5, 3]);
+//!
+//! let pair = bert.encode_plus(("play", "play"), &Default::default())?;
+//! assert_eq!(pair.type_ids, [0, 0, 0, 1, 1]);
+//! # Ok::<(), subword::Error>(())
+//! ```
 
 mod batch;
 mod options;

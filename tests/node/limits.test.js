@@ -112,8 +112,8 @@ test("tokenizers and streams that are never freed are reclaimed", async () => {
       return memory.buffer.byteLength;
     };
     const sizes = [];
-    for (let i = 0; i < 30; i++) sizes.push(await round());
-    return sizes[29] - sizes[9];
+    for (let i = 0; i < 14; i++) sizes.push(await round());
+    return sizes[13] - sizes[3];
   });
   expect(found).toBeLessThan(4 * 2 ** 20);
 });

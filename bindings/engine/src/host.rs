@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    /// The package's side of the bargain: see `host` in pkg-template/bridge.ts.
+    /// The object `host` of pkg-template/bridge.ts.
     pub type Host;
 
     #[wasm_bindgen(method, catch, js_name = compileRegex)]
