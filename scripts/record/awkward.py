@@ -51,7 +51,8 @@ def sentencepiece_case(processor, text: str) -> dict:
     normalized, sources = processor.normalize(text, with_offsets=True)
     is_dummy_prefix = processor.normalize("a") == "▁a"
     inner = range(is_dummy_prefix, len(normalized) - 1)
-    shared = any(sources[at] == sources[at + 1] and "▁" in normalized[at : at + 2] for at in inner)
+    starts = {start for start, _ in found["offsets"]}
+    shared = any(sources[at] == sources[at + 1] and sources[at] in starts for at in inner)
     if not shared and all(start < end for start, end in found["offsets"]):
         case["offsets"] = utf16_offsets(text, found["offsets"])
     return case

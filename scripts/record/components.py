@@ -36,7 +36,7 @@ MODEL_PATTERNS = {
     "anchors": r"\A\s*\w|^.|\d{1,3}(?=(?:\d{3})*\b)|.$|[[:punct:]]+\z",
 }
 CLASSES = [" {2,}", r"\s+", r"\s", r"\p{N}{1,3}", "[0-9]", "[一-龥぀-ゟ゠-ヿ]+", r"[^\s\p{L}]+", r"\p{L}{2}", r"[\n\t]"]
-SHORT_PATTERNS = [*CLASSES, r"\w+", "a|b ", r" +$", r"\p{Lu}", r"(?<=\p{L})(?=\d)"]
+SHORT_PATTERNS = [*CLASSES, r"\w+", r"\d+", "a|b ", r" +$", r"\p{Lu}", r"(?<=\p{L})(?=\d)"]
 LITERALS = [" ", " ", "▁", "a", "ab", "``", ".", "  ", "é"]
 
 
@@ -72,7 +72,8 @@ def character_map(name: str) -> bytes:
         normalizer = sentencepiece.SentencePieceNormalizer(norm_map=list(rules.items()))
     else:
         normalizer = sentencepiece.SentencePieceNormalizer(rule_name=name)
-    return sentencepiece_model_pb2.NormalizerSpec.FromString(normalizer.serialized_normalizer_spec()).precompiled_charsmap
+    spec = sentencepiece_model_pb2.NormalizerSpec.FromString(normalizer.serialized_normalizer_spec())
+    return spec.precompiled_charsmap
 
 
 def any_character_map(rng: random.Random, large: bool) -> bytes:
@@ -120,7 +121,8 @@ def pre_tokenizer(rng: random.Random) -> dict | None:
 def model(rng: random.Random, words: list[str], large: bool) -> dict:
     """A model that knows most of the characters of `words`, and some of their longer parts."""
     words = [word for word in words if word] or WORDS
-    kind, known = rng.choice(["BPE", "BPE", "BPE", "Unigram", "Unigram", "WordPiece", "WordLevel"]), rng.choice([0.9, 1])
+    kind = rng.choice(["BPE", "BPE", "BPE", "Unigram", "Unigram", "WordPiece", "WordLevel"])
+    known = rng.choice([0.9, 1])
     fallback = kind in ("BPE", "Unigram") and rng.random() < 0.3
     tokens = [UNKNOWN, "<s>", "</s>"]
     if fallback:

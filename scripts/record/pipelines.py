@@ -58,8 +58,8 @@ def without_known_bugs(case: dict, file: dict, tokenizer: Tokenizer) -> dict:
     if drops_text:
         marking = build(**{**file, "model": {**model, "unk_token": components.UNKNOWN}})
         drops_text = components.UNKNOWN in marking.encode(case["text"]).tokens
-    spells_affix = model.get("byte_fallback") and (model.get("continuing_subword_prefix") or model.get("end_of_word_suffix"))
-    spells_affix = spells_affix and any(tokenizer.id_to_token(id).startswith("<0x") for id in case["ids"])
+    has_affix = model.get("continuing_subword_prefix") or model.get("end_of_word_suffix")
+    spells_affix = has_affix and any(tokenizer.id_to_token(id).startswith("<0x") for id in case["ids"])
     if drops_text or spells_affix or deletes_a_first_character(file, case["text"]):
         del case["offsets"]
     added = tokenizer.get_added_tokens_decoder()

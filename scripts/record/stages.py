@@ -52,7 +52,7 @@ def splits(name: str, pattern: str) -> dict:
     return {"name": name, "pre_tokenizer": split(pattern), "text": text, "offsets": word_offsets(split(pattern), text)}
 
 
-classes = [split(rf"\p{{{name}}}+") for name in "LMNPS"] + [split(MODEL_PATTERNS["Llama 4"])]
+classes = [split(rf"\p{{{name}}}+") for name in "LMNPS"] + [split(r"\d")] + [split(MODEL_PATTERNS["Llama 4"])]
 write_rows(
     RECORDED / "characters.json",
     [sweep("normalizer", stage, normalized_checksum) for stage in NORMALIZERS]

@@ -14,7 +14,7 @@ use crate::{
         decomposition::{combining_class, decompose},
     },
 };
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, string::String, vec, vec::Vec};
 use once_cell::race::OnceBox;
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub fn step(options: Options) -> Box<dyn Step> {
 struct Bert {
     options: Options,
     at_once: CharTable,
-    in_turn: OnceBox<[CharTable; 3]>,
+    in_turn: OnceBox<Vec<CharTable>>,
 }
 
 impl Step for Bert {
@@ -45,7 +45,7 @@ impl Step for Bert {
         let passes = self.in_turn.get_or_init(|| {
             let before = Options { strip_accents: false, lowercase: false, ..self.options };
             let after = Options { clean_text: false, space_chinese: false, ..self.options };
-            Box::new([table(before, true), Form::NFD.table(), table(after, true)])
+            Box::new(vec![table(before, true), Form::NFD.table(), table(after, true)])
         });
         passes.iter().try_for_each(|pass| pass.apply(draft))
     }

@@ -44,11 +44,12 @@ impl CharMap {
     pub fn child(&self, node: Node, byte: u8) -> Option<Node> {
         let index = node.children ^ u32::from(byte);
         let unit =
-            self.unit(index).filter(|unit| byte != 0 && unit & 0x8000_00FF == byte.into())?;
+            self.unit(index).filter(|unit| byte != 0 && unit & 0x8000_00FF == u32::from(byte))?;
         Some(Node { children: index ^ offset(unit), is_key: unit & 1 << 8 != 0 })
     }
 
     /// The length and replacement of the shortest key that `bytes` start with.
+    #[inline(never)]
     pub fn shortest(&self, bytes: &[u8]) -> Option<(usize, &str)> {
         let (len, node) = self.keys(bytes).next()?;
         Some((len, self.replacement(node)?))
@@ -70,6 +71,7 @@ impl CharMap {
         (1..).zip(path).filter(|(_, node)| node.is_key)
     }
 
+    #[inline(never)]
     fn replacement(&self, node: Node) -> Option<&str> {
         let rest = self.replacements.get((self.unit(node.children)? & 0x7FFF_FFFF) as usize..)?;
         rest.get(..rest.bytes().take_while(|&byte| byte != 0).count())

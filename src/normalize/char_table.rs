@@ -72,8 +72,14 @@ impl CharTable {
         Self { candidates: ByteSet::of_first_bytes(&is_candidate), lowercases_ascii: true, ..self }
     }
 
-    #[inline]
+    /// For a rule that looks at the neighbours of a character.
+    #[inline(never)]
     pub fn entry(&self, c: char) -> Entry {
+        self.look_up(c)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, c: char) -> Entry {
         let number = c as usize / PAGE;
         self.pages[number].get().unwrap_or_else(|| self.fill(number))[c as usize % PAGE]
     }
@@ -112,7 +118,7 @@ impl CharTable {
         let (bytes, mut resume, mut long) = (writer.text.as_bytes(), 0, String::new());
         for at in self.candidates.positions(bytes, 0) {
             let (c, len) = char_at(bytes, at);
-            match self.entry(c) {
+            match self.look_up(c) {
                 Entry::Keep => {}
                 _ if at < resume => {}
                 Entry::Replace(with) => writer.replace_char(at..at + len, with),

@@ -10,6 +10,8 @@ mod prepend;
 mod replace;
 mod sentencepiece;
 mod strip;
+#[cfg(test)]
+mod tests;
 
 use crate::{
     Result,

@@ -16,6 +16,7 @@ impl Rule for PerChar {
     }
 }
 
+#[inline(never)]
 fn table(map: fn(char, &mut String)) -> CharTable {
     CharTable::new(Box::new(PerChar(map)), ALL_LEADS)
 }
@@ -25,6 +26,7 @@ pub fn lowercase() -> Box<dyn Step> {
     Box::new(table(push_lowercase).lowercasing_ascii())
 }
 
+#[inline(never)]
 pub fn push_lowercase(c: char, out: &mut String) {
     c.to_lowercase().for_each(|lower| out.push(lower));
 }

@@ -18,6 +18,7 @@ pub struct Hits {
 
 impl ByteSet {
     /// The bytes that are `wanted`, of those that can start a character.
+    #[inline(never)]
     pub fn of_first_bytes(wanted: &dyn Fn(u8) -> bool) -> Self {
         let mut set = Self::default();
         for byte in (0..0x80).chain(0xC2..=0xF4).filter(|&byte| wanted(byte)) {
@@ -27,6 +28,7 @@ impl ByteSet {
     }
 
     /// The first byte of `c` alone.
+    #[inline(never)]
     pub fn of_first_byte(c: char) -> Self {
         Self::of_first_bytes(&|byte| byte == first_byte(c))
     }

@@ -53,11 +53,13 @@ impl CharClass {
     }
 
     /// The characters that have any of these properties.
+    #[inline(never)]
     pub fn with(properties: Properties) -> Self {
         Self::new(properties, Vec::new(), false)
     }
 
     /// One character.
+    #[inline(never)]
     pub fn only(c: char) -> Self {
         Self::new(0, vec![[c, c]], false)
     }

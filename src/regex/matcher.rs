@@ -99,3 +99,59 @@ fn find_counted(
         }
     }
 }
+
+#[cfg(all(test, feature = "regex"))]
+mod tests {
+    use super::*;
+    use crate::regex::default_engine;
+    use alloc::vec::Vec;
+
+    fn matches(matcher: &Matcher, text: &str) -> Vec<Range<usize>> {
+        let mut all = Vec::new();
+        matcher.find_all(text, &mut |found| all.push(found)).unwrap();
+        all
+    }
+
+    fn compile(source: &str) -> Matcher {
+        Matcher::new(&Pattern::Regex(source.into()), default_engine).unwrap()
+    }
+
+    #[test]
+    fn simple_patterns_match_as_the_general_engine_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let alphabet = [' ', ' ', ' ', '\n', 'a', 'é', '7', '7', '٣', '½', '中', '-', '😀'];
+        let sources = [
+            " {2,}",
+            r"\s+",
+            r"\p{N}{1,3}",
+            r"\d{2}",
+            "[0-9][0-9]",
+            r"[^\s\p{L}]+",
+            r"[\u4e00-龥\-]",
+            "a ",
+            "😀+",
+        ];
+        for source in sources {
+            let (simple, general) =
+                (compile(source), Matcher::General(default_engine(source).unwrap()));
+            assert!(simple.is_local(), "{source}");
+            for len in 0..150 {
+                let text: String = (0..len).filter_map(|_| random.choice(alphabet)).collect();
+                assert_eq!(
+                    matches(&simple, &text),
+                    matches(&general, &text),
+                    "{source} in {text:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn doubtful_patterns_go_to_the_general_engine() {
+        for source in
+            ["a*", "a+?", "a{2}+", "a{0,2}", "[a&&b]", "[[:alpha:]]", r"\w", "[a][a]+", "."]
+        {
+            assert!(!compile(source).is_local(), "{source}");
+        }
+    }
+}

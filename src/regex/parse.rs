@@ -3,7 +3,7 @@
 //! Whatever is in the least doubt gives `None`, and is left to the general engine.
 
 use super::CharClass;
-use crate::unicode::{Class, Properties};
+use crate::unicode::{Class, DIGIT, Properties};
 use alloc::vec::Vec;
 
 const METACHARACTERS: &str = r"\^$.|?*+()[]{}";
@@ -17,7 +17,10 @@ pub fn is_literal(pattern: &str) -> bool {
 pub fn repeated_class(pattern: &str) -> Option<(CharClass, [usize; 2])> {
     let mut parser = Parser { rest: pattern, properties: 0, ranges: Vec::new() };
     let negated = parser.class()?;
-    let [least, most] = parser.count()?;
+    // Falcon writes its count out: `[0-9][0-9][0-9]`.
+    let class = &pattern[..pattern.len() - parser.rest.len()];
+    let copies = (1..).find(|_| !parser.eat(class))?;
+    let [least, most] = if copies > 1 { [copies; 2] } else { parser.count()? };
     let is_plain = parser.rest.is_empty() && (1..=most).contains(&least);
     is_plain.then(|| (CharClass::new(parser.properties, parser.ranges, negated), [least, most]))
 }
@@ -52,7 +55,8 @@ impl Parser<'_> {
     }
 
     fn eat_property(&mut self) -> bool {
-        const NAMED: [(&str, Properties); 6] = [
+        const NAMED: [(&str, Properties); 7] = [
+            (r"\d", DIGIT),
             (r"\s", Class::Whitespace.bit()),
             (r"\p{L}", Class::Upper.bit() | Class::Lower.bit() | Class::Letter.bit()),
             (r"\p{M}", Class::Mark.bit()),
@@ -95,6 +99,7 @@ impl Parser<'_> {
     }
 
     /// Four digits at most, so that it cannot overflow.
+    #[inline(never)]
     fn number(&mut self) -> Option<usize> {
         let len = self.rest.bytes().take(4).take_while(u8::is_ascii_digit).count();
         let (digits, rest) = self.rest.split_at(len);
@@ -102,6 +107,7 @@ impl Parser<'_> {
         digits.bytes().map(|digit| usize::from(digit - b'0')).reduce(|n, digit| n * 10 + digit)
     }
 
+    #[inline(never)]
     fn eat(&mut self, prefix: &str) -> bool {
         self.rest.strip_prefix(prefix).inspect(|rest| self.rest = rest).is_some()
     }

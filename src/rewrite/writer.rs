@@ -48,7 +48,7 @@ impl Short {
 }
 
 impl From<char> for Short {
-    #[inline]
+    #[inline(never)]
     fn from(c: char) -> Self {
         let mut bytes = [0; 8];
         bytes[7] = c.encode_utf8(&mut bytes).len() as u8;
@@ -121,7 +121,7 @@ impl<'a> Writer<'a> {
     /// Replaces the one character at `range`.
     #[inline(always)]
     pub fn replace_char(&mut self, range: Range<usize>, with: Short) {
-        self.change_at(range.start);
+        self.keep_until(range.start);
         let start = self.out.len;
         self.push_short(with);
         self.read = range.end;
@@ -133,6 +133,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Replaces `range` by text that is said to come from `source`.
+    #[inline(never)]
     pub fn replace(&mut self, range: Range<usize>, with: &str, source: Range<usize>) {
         self.change_at(range.start);
         let start = self.out.len;
@@ -151,7 +152,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Puts `with` before the character at `at`, as a part of it.
-    #[inline]
+    #[inline(never)]
     pub fn prefix(&mut self, at: usize, with: Short) {
         self.change_at(at);
         let start = self.out.len;
@@ -162,14 +163,22 @@ impl<'a> Writer<'a> {
     }
 
     /// Keeps the input up to `at`, where a change begins.
-    #[inline(always)]
+    #[inline(never)]
     pub fn change_at(&mut self, at: usize) {
-        let kept = &self.text[self.read..at];
-        match self.text.as_bytes()[self.read..].first_chunk::<BLIND_COPY>() {
-            Some(chunk) if kept.len() <= BLIND_COPY => self.push_blindly(chunk, kept.len()),
-            _ => self.push(kept),
+        self.keep_until(at);
+    }
+
+    /// The same, inlined for the one hot caller.
+    #[inline(always)]
+    fn keep_until(&mut self, at: usize) {
+        if at != self.read {
+            let kept = &self.text[self.read..at];
+            match self.text.as_bytes()[self.read..].first_chunk::<BLIND_COPY>() {
+                Some(chunk) if kept.len() <= BLIND_COPY => self.push_blindly(chunk, kept.len()),
+                _ => self.push(kept),
+            }
+            self.read = at;
         }
-        self.read = at;
         self.before_change = Some(self.out.len);
     }
 
@@ -214,6 +223,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Takes back the latest change if it lies past `at`, where it must then have begun.
+    #[inline(never)]
     pub fn back_up_to(&mut self, at: usize) {
         if let Some(len) = self.before_change.filter(|_| self.read > at) {
             (self.out.len, self.read) = (len, at);
@@ -247,13 +257,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The range of the character at `at`. It is empty at the end of the input.
-    #[inline]
+    #[inline(never)]
     pub fn char_after(&self, at: usize) -> Range<usize> {
         at..at + self.text.as_bytes().get(at).map_or(0, |&first| char_len(first))
     }
 
     /// The range of the character that ends at `at`. It is empty at the start of the input.
-    #[inline]
+    #[inline(never)]
     pub fn char_before(&self, at: usize) -> Range<usize> {
         self.text.floor_char_boundary(at.saturating_sub(1))..at
     }
@@ -262,6 +272,7 @@ impl<'a> Writer<'a> {
         self.edits[self.first_edit..].last_mut().filter(|edit| edit.resume as usize == at)
     }
 
+    #[inline(never)]
     fn record(&mut self, start: usize, source: Range<usize>) {
         self.edits.push(Edit {
             written: [start as u32, self.out.len as u32],

@@ -53,7 +53,7 @@ impl Metaspace {
             Prepend::Never => 0,
         };
         let prefix = Short::from(self.written);
-        respell::each_word(draft, words, |word, writer| {
+        respell::each_word(draft, words, &|word, writer| {
             let (first, _) = char_at(writer.text.as_bytes(), word.start);
             if word.start < prepend_before && first != ' ' && first != self.options.replacement {
                 writer.prefix(word.start, prefix);
@@ -102,6 +102,7 @@ impl Metaspace {
     }
 }
 
+#[inline(never)]
 fn cut_before(c: char) -> Delimiter {
     Delimiter::new(Matcher::each(CharClass::only(c)), SplitBehavior::MergedWithNext, false)
 }

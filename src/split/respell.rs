@@ -3,15 +3,15 @@
 use crate::{
     Result, Words, byte_level,
     rewrite::{Draft, Writer},
+    utf8::is_continuation,
 };
 use core::ops::Range;
 
 /// Has `respell` rewrite each word, and leaves `words` as those of the new text.
-#[inline]
 pub fn each_word(
     draft: &mut Draft,
     words: &mut Words,
-    mut respell: impl FnMut(Range<usize>, &mut Writer),
+    respell: &dyn Fn(Range<usize>, &mut Writer),
 ) -> Result<()> {
     let changed = draft.rewrite(&mut |writer| {
         for word in words.iter() {
@@ -40,11 +40,14 @@ fn move_cuts(draft: &Draft, words: &mut Words) {
 
 /// Spells each byte as a printable character.
 pub fn bytes(draft: &mut Draft, words: &mut Words) -> Result<()> {
-    each_word(draft, words, |word, writer| {
-        writer.change_at(word.start);
-        for &byte in &writer.text.as_bytes()[word] {
-            let is_first = !crate::utf8::is_continuation(byte);
-            writer.put(byte_level::to_char(byte), is_first.into());
+    each_word(draft, words, &|word, writer| {
+        for (at, &byte) in (word.start..).zip(&writer.text.as_bytes()[word]) {
+            if is_continuation(byte) {
+                writer.put(byte_level::to_char(byte), 0);
+            } else if !byte.is_ascii_graphic() {
+                writer.change_at(at);
+                writer.put(byte_level::to_char(byte), 1);
+            }
         }
     })
 }

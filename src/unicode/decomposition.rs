@@ -38,6 +38,7 @@ struct Table {
     pairs: Vec<[u32; 3]>,
 }
 
+#[inline(never)]
 fn table() -> &'static Table {
     static TABLE: OnceBox<Table> = OnceBox::new();
     TABLE.get_or_init(|| {
@@ -91,6 +92,7 @@ pub fn decompose(c: char, compatible: bool, emit: &mut dyn FnMut(char)) {
 }
 
 /// The one character that stands for these two.
+#[inline(never)]
 pub fn compose(first: char, second: char) -> Option<char> {
     let leading = (first as u32).wrapping_sub(FIRST_LEADING);
     if let Some(vowel) = vowel_index(second) {
@@ -110,6 +112,7 @@ pub fn composes_backward(c: char) -> bool {
     !c.is_ascii() && (vowel_index(c).is_some() || trailing_index(c).is_some() || in_table())
 }
 
+#[inline(never)]
 fn first_pair_from(second: u32, first: u32) -> Option<[u32; 3]> {
     let pairs = &table().pairs;
     pairs.get(pairs.partition_point(|pair| (pair[0], pair[1]) < (second, first))).copied()

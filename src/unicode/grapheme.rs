@@ -25,6 +25,7 @@ enum Kind {
 
 use Kind::*;
 
+#[inline(never)]
 fn kind(c: char) -> Kind {
     static KINDS: Runs = runs!("graphemes");
     #[rustfmt::skip]
@@ -84,4 +85,32 @@ fn extends(c: char) -> bool {
 
 fn is_flag_half(c: char) -> bool {
     matches!(c, '\u{1F1E6}'..='\u{1F1FF}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_of_the_standard_joins() {
+        // In the order of the rules, from GB3 to GB13.
+        let graphemes = [
+            "\r\n",
+            "\u{1100}\u{1161}\u{11A8}",
+            "가\u{11A8}",
+            "e\u{301}",
+            "कि",
+            "\u{600}1",
+            "क्ष",
+            "👩🏽\u{200D}💻",
+            "🇩🇪",
+            "🇫🇷",
+            "a\u{200D}",
+            "💻",
+        ];
+        let text = graphemes.concat();
+        let ends = (1..=text.len())
+            .filter(|&at| text.is_char_boundary(at) && is_grapheme_boundary(&text, at));
+        assert!(ends.eq((1..=graphemes.len()).map(|count| graphemes[..count].concat().len())));
+    }
 }

@@ -25,7 +25,8 @@ mod runs;
 use runs::Runs;
 
 pub use class::{
-    Class, NUMERIC, PUNCTUATION, Properties, WORD, class, is_word, properties, properties_under,
+    Class, DIGIT, NUMERIC, PUNCTUATION, Properties, WORD, class, is_word, properties,
+    properties_under,
 };
 pub use grapheme::{is_grapheme_boundary, joins_a_neighbour};
 

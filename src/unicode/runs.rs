@@ -15,6 +15,7 @@ impl Runs {
         Self { lengths, values, ends: OnceBox::new() }
     }
 
+    #[inline(never)]
     pub fn get(&self, c: char) -> u8 {
         let ends = self.ends.get_or_init(|| Box::new(running_sums(self.lengths)));
         self.values[ends.partition_point(|&end| end <= c as u32)]
@@ -22,6 +23,7 @@ impl Runs {
 }
 
 /// Reads varints, and gives the sum so far after each.
+#[inline(never)]
 pub fn running_sums(mut bytes: &[u8]) -> Vec<u32> {
     let (mut sums, mut sum) = (Vec::new(), 0);
     while !bytes.is_empty() {
@@ -32,6 +34,7 @@ pub fn running_sums(mut bytes: &[u8]) -> Vec<u32> {
 }
 
 /// Seven bits to a byte, the lowest first.
+#[inline(never)]
 pub fn take_varint(bytes: &mut &[u8]) -> u32 {
     let (mut number, mut shift) = (0, 0);
     while let Some(&byte) = bytes.split_off_first() {

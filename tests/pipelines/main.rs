@@ -8,9 +8,8 @@ use subword::{Result, TextOptions, Tokenizer, Tokens, format};
 
 #[test]
 fn random_pipelines_agree_with_the_references() {
-    let recorded = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recorded/pipelines.json");
-    let path = std::env::var("SUBWORD_PIPELINES").unwrap_or(recorded.into());
-    let pipelines: Vec<Value> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let path = std::env::var("SUBWORD_PIPELINES");
+    let pipelines = recorded(path.as_deref().unwrap_or("tests/recorded/pipelines.json"));
     let faults: Vec<String> = pipelines
         .iter()
         .filter_map(|pipeline| {
@@ -21,23 +20,64 @@ fn random_pipelines_agree_with_the_references() {
     assert!(faults.is_empty(), "{} of {}:\n{}", faults.len(), pipelines.len(), faults.join("\n"));
 }
 
+#[test]
+fn well_known_patterns_split_as_in_the_reference() -> Result<()> {
+    for case in recorded("tests/recorded/patterns.json") {
+        let model = json!({ "type": "WordLevel", "vocab": { "?": 0 }, "unk_token": "?" });
+        let mut tokenizer = open(
+            json!({ "pre_tokenizer": case["pre_tokenizer"], "model": model })
+                .to_string()
+                .as_bytes(),
+        )?;
+        let text = case["text"].as_str().unwrap();
+        assert_eq!(
+            utf16_offsets(text, &tokenize(&mut tokenizer, text, true)?),
+            case["offsets"],
+            "{}",
+            case["name"]
+        );
+        // Longer than the general engine's stack.
+        for unit in [" ", "a"].into_iter().filter(|_| case["name"] == "Kimi") {
+            let run = unit.repeat(1_100_000);
+            assert_eq!(tokenize(&mut tokenizer, &run, true)?.spans, [[0, run.len() as u32]]);
+        }
+    }
+    Ok(())
+}
+
+fn recorded(path: &str) -> Vec<Value> {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+fn open(file: &[u8]) -> Result<Tokenizer> {
+    Tokenizer::new(format::read(file, &Default::default())?)
+}
+
+fn utf16_offsets(text: &str, tokens: &Tokens) -> Value {
+    tokens
+        .spans
+        .as_flattened()
+        .iter()
+        .map(|&at| text[..at as usize].encode_utf16().count())
+        .collect()
+}
+
 fn first_fault(pipeline: &Value) -> Result<Option<String>> {
     let file = match pipeline["model"].as_str() {
         Some(model) => BASE64_STANDARD.decode(model).unwrap(),
         None => pipeline["json"].to_string().into_bytes(),
     };
-    let mut tokenizer = Tokenizer::new(format::read(&file, &Default::default())?)?;
+    let mut tokenizer = open(&file)?;
     for case in pipeline["cases"].as_array().unwrap() {
         let text = case["text"].as_str().unwrap();
         let (plain, placed) =
             (tokenize(&mut tokenizer, text, false)?, tokenize(&mut tokenizer, text, true)?);
-        let units = |at: &u32| text[..*at as usize].encode_utf16().count();
         let ids: Vec<u32> = serde_json::from_value(case["ids"].clone()).unwrap();
         let found = [
             ("ids", json!(plain.ids)),
             ("ids", json!(placed.ids)),
             ("wordIds", json!(placed.words)),
-            ("offsets", placed.spans.as_flattened().iter().map(units).collect()),
+            ("offsets", utf16_offsets(text, &placed)),
             ("decoded", json!(tokenizer.decode(&ids, false)?)),
         ];
         for (field, found) in found {
