@@ -3,8 +3,9 @@
 use crate::{Result, error::error};
 use alloc::{string::String, vec::Vec};
 
-/// Real keys are a few characters. This bounds the walk in a damaged trie that has a loop.
-const LONGEST_KEY: usize = 256;
+/// Real keys and replacements are a few characters. This bounds the work in a damaged map, whose
+/// trie may have a loop.
+const LONGEST_RULE: usize = 1024;
 
 #[derive(Clone, Default)]
 pub struct CharMap {
@@ -27,7 +28,10 @@ impl CharMap {
         let read = || {
             let (size, rest) = bytes.split_first_chunk()?;
             let (trie, replacements) = rest.split_at_checked(u32::from_le_bytes(*size) as usize)?;
-            let replacements = core::str::from_utf8(replacements).ok()?.into();
+            let are_short =
+                replacements.split(|&byte| byte == 0).all(|one| one.len() <= LONGEST_RULE);
+            let replacements =
+                core::str::from_utf8(replacements).ok().filter(|_| are_short)?.into();
             Some(Self { units: trie.as_chunks().0.to_vec(), replacements })
         };
         read().or_else(|| bytes.is_empty().then(Self::default)).ok_or_else(|| {
@@ -64,7 +68,7 @@ impl CharMap {
 
     #[inline]
     fn keys(&self, bytes: &[u8]) -> impl Iterator<Item = (usize, Node)> {
-        let path = bytes.iter().take(LONGEST_KEY).scan(self.root(), |node, &byte| {
+        let path = bytes.iter().take(LONGEST_RULE).scan(self.root(), |node, &byte| {
             *node = self.child(*node, byte)?;
             Some(*node)
         });
