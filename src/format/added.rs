@@ -1,8 +1,9 @@
 //! Gives added tokens their ids.
 
-use super::{json::Field, vocabulary::check_id};
+use super::{Quoted, json::Field, vocabulary::check_id};
 use crate::{
     Result,
+    error::bail,
     spec::{AddedToken, Spec, Vocab, VocabIndex},
 };
 use alloc::{vec, vec::Vec};
@@ -97,6 +98,20 @@ impl Lookup {
     pub fn entry(&mut self, token: &str) -> Option<&mut Known> {
         self.found.get_mut(self.index.get(&self.wanted, token)? as usize)
     }
+}
+
+/// Refuses a token that states the id of another.
+pub fn check_ids_are_free(vocab: &Vocab, tokens: &[AddedToken]) -> Result<()> {
+    for token in tokens {
+        if let Some(other) = vocab.get(token.id).filter(|&other| other != token.content) {
+            let (id, token, other) = (token.id, Quoted(&token.content), Quoted(other));
+            bail!(
+                InvalidFile,
+                "{token} cannot have the id {id}, which the vocabulary gives to {other}"
+            );
+        }
+    }
+    Ok(())
 }
 
 /// The tokens in the order of their ids, and of two with one id only the first.

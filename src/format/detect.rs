@@ -21,6 +21,7 @@ pub enum Format {
 
 const HTML: &str = "an HTML page, not a model's file: check the address, and any sign-in it needs";
 const UTF16: &str = "text in UTF-16: save it as UTF-8";
+const COMMENT: &str = "headed by a comment, which JSON does not allow: remove it";
 const ARCHIVE: &str = "compressed: unpack it first";
 
 /// How each starts, in any letter case, and what to say.
@@ -30,6 +31,9 @@ const IMPOSTORS: &[(&[u8], &str)] = &[
     (b"<head", HTML),
     (b"<!--", HTML),
     (b"version https://git-lfs", "a Git LFS pointer, not the file itself: run `git lfs pull`"),
+    (b"```", "in a Markdown fence: keep only what is inside"),
+    (b"// ", COMMENT),
+    (b"/*", COMMENT),
     (b"\xFF\xFE", UTF16),
     (b"\xFE\xFF", UTF16),
     (b"\x1F\x8B", ARCHIVE),
@@ -62,9 +66,14 @@ pub fn text(file: &[u8]) -> Result<&str> {
     })
 }
 
+/// Each line and its number, whichever way lines end.
+pub fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
+
 pub fn format(file: &[u8]) -> Result<Format> {
     let start = file.trim_ascii_start();
-    let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let first_line = start.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
     // A protobuf of pieces starts with the byte of a line feed, and soon has tags that text lacks.
     let has_tags = file.iter().take(256).any(|byte| matches!(byte, 0x12..=0x1A));
     Ok(match start {

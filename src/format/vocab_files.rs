@@ -23,11 +23,10 @@ const CLIP_PATTERN: &str = r"'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\
 /// A token on each line, whose number is its id.
 pub fn read_txt(file: &[u8], config: &Config, options: &ReadOptions) -> Result<Spec> {
     let (mut vocab, mut first_blank) = (Vocab::default(), None);
-    for line in detect::text(file)?.trim_end_matches(['\r', '\n']).lines() {
-        // A token may itself be a space.
-        let token = Some(line.trim_ascii_end()).filter(|token| !token.is_empty()).unwrap_or(line);
-        let id = vocab.push(token)?;
-        first_blank = first_blank.or(token.is_empty().then_some(id + 1));
+    for (number, line) in detect::lines(detect::text(file.trim_ascii_end())?) {
+        let token = line.trim_ascii_end();
+        vocab.push(token)?;
+        first_blank = first_blank.or(token.is_empty().then_some(number));
     }
     let unknown = find_unknown(&vocab, config)?;
     if unknown.is_none() && options.model.is_none() {
@@ -159,10 +158,12 @@ fn byte_level_bpe(vocab: Vocab, merges: &[u8], config: &Config) -> Result<Spec> 
         );
     }
     let mut builder = MergeBuilder::new(&vocab, "");
-    let lines = detect::content(merges).and_then(detect::text).within("merges.txt")?.lines();
-    for (number, line) in (1..).zip(lines.map(str::trim_ascii)).filter(|(_, line)| !line.is_empty())
-    {
-        builder.push_line(line).within(format_args!("merges.txt, line {number}"))?;
+    let merges = detect::content(merges).and_then(detect::text).within("merges.txt")?;
+    if merges.trim_ascii().is_empty() {
+        bail!(InvalidFile, "merges.txt is empty: get the file again");
+    }
+    for (number, line) in detect::lines(merges).filter(|(_, line)| !line.trim_ascii().is_empty()) {
+        builder.push_line(line.trim_ascii()).within(format_args!("merges.txt, line {number}"))?;
     }
     let mut bpe = Bpe { merges: builder.merges, ..Bpe::default() };
 

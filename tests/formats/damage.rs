@@ -21,7 +21,9 @@ fn what_is_no_tokenizer_is_named() {
         (b"<unk>\t0\n", ".model"),
         (b"google-bert/bert-base-cased", "fromPretrained"),
         (br#"{"tokenizer_class": "BertTokenizer"}"#, "not a tokenizer.json"),
-        (b"[UNK]\na\n\nb\n", "line 3 is empty"),
+        (b"[UNK]\na\n \nb\n", "line 3 is empty"),
+        (b"```json\n{}\n```", "Markdown"),
+        (br#"{"a": 0,}"#, "no comma before the closing bracket at line 1, column 9"),
         (b"[UNK]\ncaf\xE9\n", "line 2 is not UTF-8"),
     ] {
         assert_refused(read(file), InvalidFile, words);
@@ -32,6 +34,8 @@ fn what_is_no_tokenizer_is_named() {
         InvalidFile,
         "config.json: this is an HTML",
     );
+    let empty = [("vocab.json", file("gpt2/vocab.json")), ("merges.txt", vec![])];
+    assert_refused(read_files(&empty, &options("gpt2")), InvalidFile, "merges.txt is empty");
     assert_refused(read_files(&files[1..1], &options("bpe")), InvalidFile, "no tokenizer");
 }
 
@@ -78,7 +82,7 @@ fn options_are_asked_for_and_not_ignored() {
         "only for a rank file",
     );
     let taken = ReadOptions { special_tokens: Some(vec![("<s>".into(), 97)]), ..options("ranks") };
-    assert_refused(format::read(&ranks, &taken), InvalidArgument, "the rank of \"a\"");
+    assert_refused(format::read(&ranks, &taken), InvalidFile, "gives to \"a\"");
 }
 
 #[test]

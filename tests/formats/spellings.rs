@@ -17,7 +17,8 @@ fn a_bom_crlf_or_last_empty_line_changes_nothing() {
         let clean = open(case);
         assert_eq!(resaved(case, |text| format!("\u{FEFF}{text}")), clean, "{case}");
         assert_eq!(resaved(case, |text| text.replace('\n', "\r\n")), clean, "{case}");
-        assert_eq!(resaved(case, |text| text + "\n\n"), clean, "{case}");
+        assert_eq!(resaved(case, |text| text.replace('\n', "\r")), clean, "{case}");
+        assert_eq!(resaved(case, |text| text + " \n\n"), clean, "{case}");
         assert_eq!(resaved(case, |text| text.trim_end().into()), clean, "{case}");
     }
 }

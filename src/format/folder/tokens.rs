@@ -8,7 +8,9 @@ use super::{
 use crate::{
     Result,
     format::{
-        added::{Known, Lookup, Numbering, add, in_id_order, read_token, special},
+        added::{
+            Known, Lookup, Numbering, add, check_ids_are_free, in_id_order, read_token, special,
+        },
         detect::Format,
         templates,
         vocabulary::find,
@@ -27,6 +29,10 @@ pub fn complete(config: &Config, spec: &mut Spec, format: Format) -> Result<()> 
     if is_whole {
         add_new(spec, listed, is_not_added)?;
     } else {
+        // Only a SentencePiece model, which is hard to edit, gets new names for its spare pieces.
+        if format != Format::SentencePiece {
+            check_ids_are_free(&spec.vocab, &listed)?;
+        }
         add(spec, listed, Numbering::Stated)?;
         add_new(spec, sentinels(config)?, is_not_added)?;
     }

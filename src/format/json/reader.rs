@@ -79,6 +79,9 @@ impl<'a> Reader<'a> {
         }
         if !is_first {
             self.take(b',', "a comma or a closing bracket")?;
+            if self.peek() == Some(bracket) {
+                return Err(self.expected("no comma before the closing bracket"));
+            }
         }
         Ok(true)
     }

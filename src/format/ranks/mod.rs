@@ -39,7 +39,7 @@ fn split_row(line: &str) -> Option<(&str, u32)> {
 
 pub fn read(file: &[u8], options: &ReadOptions) -> Result<Spec> {
     let (mut builder, mut speller) = (VocabBuilder::default(), Speller::default());
-    let lines = (1..).zip(detect::text(file)?.lines());
+    let lines = detect::lines(detect::text(file)?);
     for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {
         split_row(line)
             .ok_or_else(|| error!(InvalidFile, "{} must be base64 and a rank", Quoted(line)))
@@ -64,12 +64,7 @@ pub fn read(file: &[u8], options: &ReadOptions) -> Result<Spec> {
 }
 
 fn assemble(vocab: Vocab, pattern: &str, special: Vec<AddedToken>) -> Result<Spec> {
-    for token in &special {
-        if let Some(other) = vocab.get(token.id).filter(|&other| other != token.content) {
-            let (id, token, other) = (token.id, Quoted(&token.content), Quoted(other));
-            bail!(InvalidArgument, "{token} cannot have the id {id}, which is the rank of {other}");
-        }
-    }
+    added::check_ids_are_free(&vocab, &special)?;
     // tiktoken looks the whole word up first, so it finds tokens that no merge leads to.
     let bpe = Bpe { merges: merges::derive(&vocab)?, ignore_merges: true, ..Bpe::default() };
     let mut spec = Spec {

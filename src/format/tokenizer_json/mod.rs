@@ -56,8 +56,8 @@ pub fn read(file: &[u8]) -> Result<Spec> {
     let Some(bulk) = bulk else {
         bail!(
             InvalidFile,
-            "this JSON has no \"model\" object, so it is not a tokenizer.json; \
-             a configuration file needs its tokenizer beside it"
+            "this JSON is not a tokenizer.json, which has a \"model\" object, nor a vocab.json, \
+             whose values are numbers; a configuration file needs its tokenizer beside it"
         );
     };
     assemble(&Field::new(&Value::Object(fields), ""), bulk, Dialect::Tokenizers)
