@@ -126,6 +126,7 @@ pub fn in_id_order(tokens: &[AddedToken]) -> Result<Vec<&AddedToken>> {
 }
 
 /// A control token that is matched just as it is spelled.
+#[inline(never)]
 pub fn special(content: &str, id: u32) -> AddedToken {
     AddedToken { id, content: content.into(), special: true, ..AddedToken::default() }
 }

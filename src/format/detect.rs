@@ -41,6 +41,7 @@ const IMPOSTORS: &[(&[u8], &str)] = &[
 ];
 
 /// A file without its byte order mark, unless it is plainly not what was meant.
+#[inline(never)]
 pub fn content(file: &[u8]) -> Result<&[u8]> {
     if file.len() > MAX_FILE_BYTES {
         bail!(
@@ -59,6 +60,7 @@ pub fn content(file: &[u8]) -> Result<&[u8]> {
     Ok(file)
 }
 
+#[inline(never)]
 pub fn text(file: &[u8]) -> Result<&str> {
     str::from_utf8(file).map_err(|fault| {
         let line = file[..fault.valid_up_to()].split(|&byte| byte == b'\n').count();

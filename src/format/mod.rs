@@ -121,6 +121,12 @@ trait Within {
 
 impl<T> Within for Result<T> {
     fn within(self, place: impl fmt::Display) -> Self {
-        self.map_err(|error| Error::new(error.kind(), format_args!("{place}: {error}")))
+        self.map_err(|error| placed(error, &place))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn placed(error: Error, place: &dyn fmt::Display) -> Error {
+    Error::new(error.kind(), format_args!("{place}: {error}"))
 }

@@ -21,6 +21,7 @@ pub fn each_text(bos: Option<u32>, eos: Option<u32>, pair_type_id: u8) -> Templa
     Template { pair: [single.clone(), row(bos, 1, eos, pair_type_id)].concat(), single }
 }
 
+#[inline(never)]
 fn row(before: Option<u32>, sequence: u8, after: Option<u32>, type_id: u8) -> Vec<Slot> {
     let token = |id| Slot::Token { id, type_id };
     let slots = vec![before.map(token), Some(Slot::Text { sequence, type_id }), after.map(token)];

@@ -47,6 +47,7 @@ impl VocabBuilder {
 }
 
 /// Refuses an id before anything is sized by it.
+#[inline(never)]
 pub fn check_id(token: &str, id: u32) -> Result<u32> {
     if id > MAX_ID {
         bail!(
@@ -69,6 +70,7 @@ pub fn read_map(reader: &mut Reader) -> Result<Vocab> {
 }
 
 /// Finds one token, where an index would cost more than a search.
+#[inline(never)]
 pub fn find(vocab: &Vocab, token: &str) -> Option<u32> {
     (0..vocab.len()).rfind(|&id| vocab.get(id) == Some(token))
 }

@@ -23,11 +23,13 @@ pub use settings::{read_settings, write_settings};
 type File<'a> = (&'a str, &'a [u8]);
 
 /// The last part of a path.
+#[inline(never)]
 fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// The file that has this name, or this ending if it starts with a dot.
+#[inline(never)]
 fn find<'a>(files: &[File<'a>], wanted: &str) -> Option<File<'a>> {
     files.iter().copied().find(|(path, _)| {
         let name = base_name(path).to_ascii_lowercase();

@@ -1,4 +1,6 @@
 //! Typed access to a JSON tree, with errors that name the field.
+//!
+//! These are called from hundreds of places and never in a hot loop, so none is inlined.
 
 use super::{Names, Value, number};
 use crate::{Error, Result, error::error, format::Quoted};
@@ -26,6 +28,7 @@ impl<'v, 'p> Field<'v, 'p> {
     }
 
     /// The member `key` of an object. Of two with one key the later counts.
+    #[inline(never)]
     pub fn get<'q>(&'q self, key: &'q str) -> Field<'v, 'q> {
         let member = match self.value {
             Some(Value::Object(members)) => members.iter().rfind(|(name, _)| name == key),
@@ -35,6 +38,7 @@ impl<'v, 'p> Field<'v, 'p> {
     }
 
     /// The item at `index` of a list.
+    #[inline(never)]
     pub fn at(&self, index: usize) -> Field<'v, '_> {
         let value = match self.value {
             Some(Value::List(items)) => items.get(index),
@@ -44,6 +48,7 @@ impl<'v, 'p> Field<'v, 'p> {
     }
 
     /// The items of a list. Null has none.
+    #[inline(never)]
     pub fn items(&self) -> Result<Vec<Field<'v, '_>>> {
         match self.value {
             Some(Value::List(items)) => Ok((0..items.len()).map(|index| self.at(index)).collect()),
@@ -53,6 +58,7 @@ impl<'v, 'p> Field<'v, 'p> {
     }
 
     /// The members of an object. Null has none.
+    #[inline(never)]
     pub fn members(&self) -> Result<Vec<(&'v str, Field<'v, '_>)>> {
         let member = |(key, value): &'v (_, _)| {
             let key: &str = AsRef::as_ref(key);
@@ -70,6 +76,7 @@ impl<'v, 'p> Field<'v, 'p> {
         self.value.is_some()
     }
 
+    #[inline(never)]
     pub fn is_null(&self) -> bool {
         matches!(self.value, None | Some(Value::Null))
     }
@@ -83,6 +90,7 @@ impl<'v, 'p> Field<'v, 'p> {
         if self.is_null() { Ok(None) } else { read(self).map(Some) }
     }
 
+    #[inline(never)]
     pub fn as_text(&self) -> Option<&'v str> {
         match self.value {
             Some(Value::Text(text)) => Some(text),
@@ -90,22 +98,27 @@ impl<'v, 'p> Field<'v, 'p> {
         }
     }
 
+    #[inline(never)]
     pub fn text(&self) -> Result<&'v str> {
         self.as_text().ok_or_else(|| self.expected("a string"))
     }
 
+    #[inline(never)]
     pub fn string(&self) -> Result<String> {
         self.text().map(String::from)
     }
 
+    #[inline(never)]
     pub fn text_or(&self, default: &'v str) -> Result<&'v str> {
         if self.is_null() { Ok(default) } else { self.text() }
     }
 
+    #[inline(never)]
     pub fn char(&self) -> Result<char> {
         self.text()?.parse().map_err(|_| self.expected("one character"))
     }
 
+    #[inline(never)]
     pub fn flag(&self) -> Result<bool> {
         match self.value {
             Some(&Value::Bool(flag)) => Ok(flag),
@@ -113,10 +126,12 @@ impl<'v, 'p> Field<'v, 'p> {
         }
     }
 
+    #[inline(never)]
     pub fn flag_or(&self, default: bool) -> Result<bool> {
         if self.is_null() { Ok(default) } else { self.flag() }
     }
 
+    #[inline(never)]
     pub fn float(&self) -> Result<f64> {
         let float = match self.value {
             Some(Value::Number(digits)) => number::parse(digits),
@@ -126,6 +141,7 @@ impl<'v, 'p> Field<'v, 'p> {
     }
 
     /// A whole number. One that is too large for `u32` means "no limit", and saturates.
+    #[inline(never)]
     pub fn integer(&self) -> Result<u32> {
         match self.float()? {
             float if float >= 0.0 && libm::trunc(float) == float => Ok(float as u32),
@@ -133,11 +149,13 @@ impl<'v, 'p> Field<'v, 'p> {
         }
     }
 
+    #[inline(never)]
     pub fn integer_or(&self, default: u32) -> Result<u32> {
         if self.is_null() { Ok(default) } else { self.integer() }
     }
 
     /// A type id, which is 0 unless stated.
+    #[inline(never)]
     pub fn type_id(&self) -> Result<u8> {
         self.integer_or(0)?.try_into().map_err(|_| self.expected("at most 255"))
     }

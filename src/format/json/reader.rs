@@ -30,6 +30,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a whole file that holds one object.
+    #[inline(never)]
     pub fn parse_object(file: &'a [u8]) -> Result<Value<'a>> {
         let mut reader = Self::new(file);
         let members = reader.members()?;
@@ -59,6 +60,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Enters a list with `[`, or an object with `{`.
+    #[inline(never)]
     pub fn open(&mut self, bracket: u8) -> Result<()> {
         self.take(bracket, if bracket == b'[' { "a list" } else { "an object" })?;
         self.just_opened = true;
@@ -87,6 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next key of an object, or `None` at its end.
+    #[inline(never)]
     pub fn key(&mut self) -> Result<Option<Cow<'a, str>>> {
         if !self.more(b'}')? {
             return Ok(None);
@@ -127,6 +130,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the next value into a tree.
+    #[inline(never)]
     pub fn value(&mut self) -> Result<Value<'a>> {
         self.values += 1;
         if self.values > MAX_VALUES {
@@ -180,6 +184,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Checks that nothing is left.
+    #[inline(never)]
     pub fn finish(&mut self) -> Result<()> {
         self.peek().map_or(Ok(()), |_| Err(self.expected("the end of the file")))
     }

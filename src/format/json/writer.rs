@@ -21,10 +21,12 @@ pub struct Object(String);
 
 impl Object {
     /// Starts a component of tokenizer.json.
+    #[inline(never)]
     pub fn typed(name: &str) -> Self {
         Self::default().with("type", &name)
     }
 
+    #[inline(never)]
     pub fn add(&mut self, key: &str, value: &dyn ToJson) {
         if !self.0.is_empty() {
             self.0.push(',');

@@ -28,6 +28,7 @@ pub struct BitWriter {
 
 impl BitWriter {
     /// Writes the low `width` bits of `value`, at most 32.
+    #[inline(never)]
     pub fn bits(&mut self, value: u32, width: u32) {
         let used = self.used;
         let partial = if used > 0 { self.bytes.pop().unwrap_or(0) } else { 0 };
@@ -36,6 +37,7 @@ impl BitWriter {
         self.used = (used + width) % 8;
     }
 
+    #[inline(never)]
     pub fn number(&mut self, number: u32) -> Result<()> {
         let range = STARTS.iter().rposition(|&start| start <= number).unwrap_or(0);
         let offset = number - STARTS[range];

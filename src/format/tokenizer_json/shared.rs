@@ -36,6 +36,7 @@ pub fn flatten(
 }
 
 /// No component, the only one, or a sequence of them.
+#[inline(never)]
 pub fn sequence(children: &str, mut components: Vec<Object>) -> Option<Object> {
     match components.len() {
         0 | 1 => components.pop(),
@@ -53,6 +54,7 @@ pub fn read_pattern(component: &Field) -> Result<Pattern> {
 }
 
 /// Starts a component that looks for `pattern`.
+#[inline(never)]
 pub fn with_pattern(name: &str, pattern: &Pattern) -> Object {
     let pattern = match pattern {
         Pattern::Literal(text) => Object::default().with("String", text),
@@ -74,6 +76,7 @@ pub fn read_metaspace(field: &Field) -> Result<Metaspace> {
     })
 }
 
+#[inline(never)]
 pub fn write_metaspace(metaspace: &Metaspace) -> Object {
     Object::typed("Metaspace")
         .with("replacement", &metaspace.replacement)
@@ -82,6 +85,7 @@ pub fn write_metaspace(metaspace: &Metaspace) -> Object {
 }
 
 /// tokenizers has one `ByteLevel` for three stages, and wants all its fields in each.
+#[inline(never)]
 pub fn write_byte_level(add_prefix_space: bool, use_regex: bool) -> Object {
     Object::typed("ByteLevel")
         .with("add_prefix_space", &add_prefix_space)
