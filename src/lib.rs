@@ -12,6 +12,7 @@ pub mod decode;
 mod error;
 pub mod format;
 pub mod inputs;
+mod key;
 pub mod limits;
 mod model;
 pub mod normalize;
@@ -36,4 +37,4 @@ pub use tokenizer::{
     Tokenizer,
 };
 pub use tokens::{Span, Tokens};
-pub use words::{WordRanges, Words};
+pub use words::Words;

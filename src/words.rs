@@ -13,6 +13,8 @@ pub struct Words {
     cuts: Vec<u64>,
     /// Set where a dropped piece starts. Empty until one is.
     dropped: Vec<u64>,
+    /// Set at the cuts that the model made inside words. Empty until there is one.
+    inner: Vec<u64>,
 }
 
 impl Words {
@@ -20,6 +22,7 @@ impl Words {
     pub fn reset(&mut self, len: usize) {
         self.len = len;
         self.dropped.clear();
+        self.inner.clear();
         self.cuts.clear();
         // One to spare, so that 64 bits can be written from any position.
         self.cuts.resize(len / 64 + 2, 0);
@@ -65,7 +68,7 @@ impl Words {
     pub fn next_word(&self, mut from: usize) -> Option<Range<usize>> {
         while from < self.len {
             let end = self.cut_after(from);
-            if !is_set(&self.dropped, from) {
+            if !self.is_dropped(from) {
                 return Some(from..end);
             }
             from = end;
@@ -74,10 +77,92 @@ impl Words {
     }
 
     /// The byte range of each word, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Range<usize>> {
+        core::iter::successors(self.next_word(0), |word| self.next_word(word.end))
+    }
+
+    /// Lists each cut, from block `*block` of 64 bytes on, for as long as `list` has
+    /// room for a whole block's. Returns how many it listed, and moves `block` past them.
     #[inline]
-    pub fn iter(&self) -> WordRanges<'_> {
-        let bits = self.cuts.first().map_or(0, |bits| bits & !1);
-        WordRanges { cuts: &self.cuts, dropped: &self.dropped, block: 0, bits, start: 0 }
+    pub(crate) fn list_cuts(&self, block: &mut usize, list: &mut [u32]) -> usize {
+        let mut count = 0;
+        while let (Some(&cuts), Some(room)) =
+            (self.cuts.get(*block), list[count..].first_chunk_mut::<64>())
+        {
+            let (mut rest, base) = (cuts, *block as u32 * 64);
+            // Sixteen at a time, wanted or not, so that their number costs no branch.
+            for group in room.as_chunks_mut::<16>().0 {
+                if rest == 0 {
+                    break;
+                }
+                for cut in group {
+                    *cut = base + rest.trailing_zeros();
+                    rest &= rest.wrapping_sub(1);
+                }
+            }
+            count += cuts.count_ones() as usize;
+            *block += 1;
+        }
+        count
+    }
+
+    /// The first word from cut `from` on that has more than 16 bytes.
+    pub(crate) fn next_long_word(&self, mut from: usize) -> Option<Range<usize>> {
+        let mut block = from / 64;
+        while let Some(&[cuts, next, ..]) = self.cuts.get(block..) {
+            let ahead = |by: u32, (low, high): (u64, u64)| {
+                (low | low >> by | high << (64 - by), high | high >> by)
+            };
+            let (near, _) =
+                ahead(8, ahead(4, ahead(2, ahead(1, (cuts >> 1 | next << 63, next >> 1)))));
+            let long =
+                cuts & !near & u64::MAX.unbounded_shl(from.saturating_sub(block * 64) as u32);
+            let start = block * 64 + long.trailing_zeros() as usize;
+            if long == 0 {
+                block += 1;
+            } else if start == self.len {
+                break;
+            } else if self.is_dropped(start) {
+                from = start + 1;
+            } else {
+                return Some(start..self.cut_after(start));
+            }
+        }
+        None
+    }
+
+    /// As [`cut_each`](Self::cut_each), but the pieces still count as one word.
+    #[inline]
+    pub(crate) fn cut_pieces(&mut self, from: usize, mask: u64) {
+        if self.inner.is_empty() {
+            self.inner.resize(self.cuts.len(), 0);
+        }
+        self.cut_each(from, mask);
+        set_each(&mut self.inner, from, mask);
+    }
+
+    /// Whether the cut at `at` is inside a word.
+    #[inline(always)]
+    pub(crate) fn is_inner(&self, at: usize) -> bool {
+        is_set(&self.inner, at)
+    }
+
+    /// Whether there may be a cut inside a word from `first` to `last`.
+    pub(crate) fn has_inner(&self, first: usize, last: usize) -> bool {
+        self.inner
+            .get(first / 64..=last / 64)
+            .is_some_and(|blocks| blocks.iter().any(|&block| block != 0))
+    }
+
+    /// Whether any piece has been dropped.
+    pub(crate) fn has_gaps(&self) -> bool {
+        !self.dropped.is_empty()
+    }
+
+    /// Whether the piece that starts at `at` has been dropped.
+    #[inline(always)]
+    pub(crate) fn is_dropped(&self, at: usize) -> bool {
+        is_set(&self.dropped, at)
     }
 
     #[inline]
@@ -89,37 +174,6 @@ impl Words {
             bits = self.cuts[block];
         }
         block * 64 + bits.trailing_zeros() as usize
-    }
-}
-
-/// The words of a [`Words`].
-#[derive(Clone)]
-pub struct WordRanges<'a> {
-    cuts: &'a [u64],
-    dropped: &'a [u64],
-    block: usize,
-    /// The cuts of this block that are still ahead.
-    bits: u64,
-    start: usize,
-}
-
-impl Iterator for WordRanges<'_> {
-    type Item = Range<usize>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Range<usize>> {
-        loop {
-            while self.bits == 0 {
-                self.block += 1;
-                self.bits = *self.cuts.get(self.block)?;
-            }
-            let piece = self.start..self.block * 64 + self.bits.trailing_zeros() as usize;
-            self.bits &= self.bits - 1;
-            self.start = piece.end;
-            if !is_set(self.dropped, piece.start) {
-                return Some(piece);
-            }
-        }
     }
 }
 

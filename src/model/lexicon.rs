@@ -2,9 +2,6 @@
 
 use crate::{byte_level, spec::Vocab};
 use alloc::vec::Vec;
-use core::hash::{BuildHasher, Hasher};
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
 /// Two stages only respell text: one writes bytes as `Ġ` and its kin, the other spaces as `▁`.
 /// Undoing that in the vocabulary, once, saves doing it to every text.
@@ -54,7 +51,12 @@ impl Lexicon {
             Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len()), starts };
         for id in 0..vocab.len() {
             let token = vocab.get(id).filter(|_| is_matched(id));
+            let start = lexicon.text.len();
             spelling.push_text(token.unwrap_or_default(), &mut lexicon.text);
+            // A byte-level vocabulary has a token for 0xFF, which is in no text and no `Key`.
+            if lexicon.text[start..].contains(&0xFF) {
+                lexicon.text.truncate(start);
+            }
             lexicon.close();
         }
         lexicon
@@ -86,37 +88,4 @@ impl Lexicon {
     pub fn iter(&self) -> impl Iterator<Item = (&[u8], u32)> {
         (0..self.len()).map(|id| (self.get(id), id)).filter(|(text, _)| !text.is_empty())
     }
-}
-
-/// Finds an id by its text.
-pub struct Dictionary {
-    pub lexicon: Lexicon,
-    ids: HashTable<u32>,
-}
-
-impl Dictionary {
-    /// Of two ids with one text the later wins.
-    pub fn new(lexicon: Lexicon) -> Self {
-        let mut ids = HashTable::with_capacity(lexicon.len() as usize);
-        for (text, id) in lexicon.iter() {
-            ids.entry(hash(text), |&id| lexicon.get(id) == text, |&id| hash(lexicon.get(id)))
-                .insert(id);
-        }
-        Self { lexicon, ids }
-    }
-
-    #[inline]
-    pub fn get(&self, text: &[u8]) -> Option<u32> {
-        if text.len() > self.lexicon.longest {
-            return None;
-        }
-        self.ids.find(hash(text), |&id| self.lexicon.get(id) == text).copied()
-    }
-}
-
-#[inline]
-fn hash(text: &[u8]) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    hasher.write(text);
-    hasher.finish()
 }

@@ -4,12 +4,13 @@
 //! characters `a` and `b` on either side of its seam, no token ever crosses from an `a` to a `b`,
 //! and the two sides can be encoded apart. The pieces are short and common, so they are cached.
 
-use super::{Lexicon, unknown::Unknown};
 use crate::{
     Words,
     utf8::{char_len, is_continuation},
 };
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
+use core::ops::Range;
+use wide::u8x64;
 
 const CHAR_PAIR_BITS: u32 = 20;
 
@@ -20,91 +21,111 @@ const ASK_CHARS: u8 = 2;
 
 /// The seams of a vocabulary. It may hold a few false ones, which only lose a cut.
 pub struct Seams {
-    byte_pairs: Vec<u8>,
+    byte_pairs: Box<[[u8; 256]; 256]>,
     /// A bit for the hash of each pair of characters.
     char_pairs: Vec<u32>,
 }
 
 impl Seams {
     /// No seams yet, but for inside characters and wherever `keeps_together` says.
-    pub fn new(keeps_together: impl Fn(u8, u8) -> bool) -> Self {
-        let byte_pairs = (0..=u16::MAX).map(|pair| {
-            let [right, left] = pair.to_le_bytes();
-            if is_continuation(right) || keeps_together(left, right) { JOINED } else { 0 }
-        });
-        Self { byte_pairs: byte_pairs.collect(), char_pairs: vec![0; 1 << CHAR_PAIR_BITS >> 5] }
+    pub fn new(keeps_together: &dyn Fn(u8, u8) -> bool) -> Self {
+        let mut byte_pairs = Box::new([[0; 256]; 256]);
+        for [left, right] in (0..=u16::MAX).map(u16::to_be_bytes) {
+            if is_continuation(right) || keeps_together(left, right) {
+                byte_pairs[right as usize][left as usize] = JOINED;
+            }
+        }
+        Self { byte_pairs, char_pairs: vec![0; 1 << CHAR_PAIR_BITS >> 5] }
     }
 
     /// Records that a token is made of `left` and then `right`.
     pub fn add(&mut self, left: &[u8], right: &[u8]) {
         let (Some(&last), Some(&first)) = (left.last(), right.first()) else { return };
-        let pair = &mut self.byte_pairs[byte_pair(last, first)];
-        match char_pair(left, right) {
-            Some(hash) if !(last | first).is_ascii() => {
-                *pair |= ASK_CHARS;
+        let pair = &mut self.byte_pairs[first as usize][last as usize];
+        if *pair == JOINED {
+            return;
+        }
+        match around(left, right).filter(|_| !(last | first).is_ascii()).map(hash_chars) {
+            Some(hash) => {
+                *pair = ASK_CHARS;
                 self.char_pairs[hash / 32] |= 1 << (hash % 32);
             }
-            // A side is only part of a character, so the seam could be next to any that has it.
-            _ => *pair |= JOINED,
+            // A side that is only part of a character could be part of any that has it.
+            None => *pair = JOINED,
         }
     }
 
-    /// Whether no token can cross the border between these two tokens.
-    pub fn part(&self, left: u32, right: u32, lexicon: &Lexicon, unknown: &Unknown) -> bool {
-        let own_text = |id| Some(lexicon.get(id)).filter(|text| !unknown.stands_in(id, text));
-        let (Some(left), Some(right)) = (own_text(left), own_text(right)) else { return false };
+    /// Records a seam between each two characters of `token`.
+    pub fn add_inside(&mut self, token: &[u8]) {
+        (1..token.len()).for_each(|at| self.add(&token[..at], &token[at..]));
+    }
+
+    /// Whether no token can cross from the end of `left` to the start of `right`.
+    pub fn can_cut(&self, left: &[u8], right: &[u8]) -> bool {
         let (Some(&last), Some(&first)) = (left.last(), right.first()) else { return false };
-        match self.byte_pairs[byte_pair(last, first)] {
-            0 => true,
-            ASK_CHARS => self.chars_are_apart(left, right),
-            _ => false,
+        match self.byte_pairs[first as usize][last as usize] {
+            ASK_CHARS => around(left, right).is_some_and(|chars| !self.has_chars(chars)),
+            state => state == 0,
         }
     }
 
-    /// Makes `pieces` the pieces of `word`, and says whether there are several.
-    pub fn cut(&self, word: &[u8], pieces: &mut Words) -> bool {
-        let Some(byte_pairs) = self.byte_pairs.first_chunk::<0x1_0000>() else { return false };
-        pieces.reset(word.len());
-        let mut any = 0;
-        for from in (1..word.len()).step_by(64) {
-            let (mut joined, mut asked) = (0_u64, 0_u64);
-            let pairs = word[from - 1..word.len().min(from + 64)].windows(2);
-            let within = u64::MAX >> (64 - pairs.len());
-            for pair in pairs.rev() {
-                let state = byte_pairs[byte_pair(pair[0], pair[1])] as u64;
-                joined = joined << 1 | state & 1;
-                asked = asked << 1 | state >> 1;
-            }
-            asked &= !joined;
+    /// Cuts one of `words` into pieces, wherever it can.
+    pub fn cut(&self, text: &[u8], word: Range<usize>, words: &mut Words) {
+        for from in (word.start + 1..word.end).step_by(64) {
+            let block = &text[from - 1..word.end.min(from + 64)];
+            let [joined, mut asked] = self.by_bytes(block);
+            let mut cuts = !joined & u64::MAX >> (65 - block.len());
             while asked != 0 {
-                let offset = asked.trailing_zeros();
+                let offset = asked.trailing_zeros() as usize;
                 asked &= asked - 1;
-                let (left, right) = word.split_at(from + offset as usize);
-                joined |= u64::from(!self.chars_are_apart(left, right)) << offset;
+                let (left, right) = text.split_at(from + offset);
+                let is_joined = match (left.last_chunk(), right.first_chunk()) {
+                    (Some(&left), Some(&right)) => self.has_chars([left, right]),
+                    _ => !self.can_cut(left, right),
+                };
+                cuts ^= u64::from(is_joined) << offset;
             }
-            pieces.cut_each(from, within & !joined);
-            any |= within & !joined;
+            words.cut_pieces(from, cuts);
         }
-        any != 0
     }
 
-    #[inline]
-    fn chars_are_apart(&self, left: &[u8], right: &[u8]) -> bool {
-        char_pair(left, right)
-            .is_some_and(|hash| self.char_pairs[hash / 32] >> (hash % 32) & 1 == 0)
+    /// For each two neighbouring bytes, a bit in the mask of [`JOINED`] or that of [`ASK_CHARS`].
+    #[inline(never)]
+    fn by_bytes(&self, block: &[u8]) -> [u64; 2] {
+        let mut states = [0; 64];
+        for (state, pair) in states.iter_mut().zip(block.windows(2)) {
+            *state = self.byte_pairs[pair[1] as usize][pair[0] as usize];
+        }
+        [JOINED, ASK_CHARS]
+            .map(|wanted| u8x64::from_array(states).simd_eq(u8x64::splat(wanted)).to_bitmask())
+    }
+
+    #[inline(always)]
+    fn has_chars(&self, chars: Around) -> bool {
+        let hash = hash_chars(chars);
+        self.char_pairs[hash / 32] >> (hash % 32) & 1 != 0
     }
 }
 
-#[inline]
-fn byte_pair(left: u8, right: u8) -> usize {
-    (left as usize) << 8 | right as usize
+/// The four bytes before a position and the four after, which hold a whole character each.
+type Around = [[u8; 4]; 2];
+
+fn around(left: &[u8], right: &[u8]) -> Option<Around> {
+    let before = core::array::from_fn(|i| {
+        left.get((left.len() + i).wrapping_sub(4)).copied().unwrap_or(0x80)
+    });
+    let after = core::array::from_fn(|i| right.get(i).copied().unwrap_or(0));
+    (char_len(after[0]) <= right.len() && !before.into_iter().all(is_continuation))
+        .then_some([before, after])
 }
 
-/// The hash of the last character of `left` and the first of `right`, if both are whole.
-#[inline]
-fn char_pair(left: &[u8], right: &[u8]) -> Option<usize> {
-    let last = &left[left.iter().rposition(|&byte| !is_continuation(byte))?..];
-    let first = right.get(..char_len(*right.first()?))?;
-    let bytes = last.iter().chain(first).fold(0_u64, |bytes, &byte| bytes << 8 | byte as u64);
-    Some((bytes.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CHAR_PAIR_BITS)) as usize)
+/// The hash of the two characters that meet, whatever is next to them.
+#[inline(always)]
+fn hash_chars([before, after]: Around) -> usize {
+    let bytes = u32::from_le_bytes(before);
+    let first_bytes = (!bytes | bytes << 1) & 0x8080_8080;
+    let last = bytes.wrapping_shr(24_u32.wrapping_sub(first_bytes.leading_zeros()));
+    let first = u32::from_le_bytes(after) << (32 - 8 * char_len(after[0]));
+    let both = (last as u64) << 32 | first as u64;
+    (both.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CHAR_PAIR_BITS)) as usize
 }

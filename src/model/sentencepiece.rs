@@ -1,7 +1,7 @@
 //! SentencePiece's four models, in terms of ours.
 
 use super::{
-    Bpe, Lexicon, Model, Spelling, Unigram, WordLevel, lexicon::Dictionary, unknown::Unknown,
+    Bpe, Kind, Lexicon, Spelling, Unigram, WordLevel, dictionary::Dictionary, unknown::Unknown,
 };
 use crate::{
     Result, Spec,
@@ -12,7 +12,7 @@ use crate::{
 };
 use alloc::vec::Vec;
 
-pub fn compile(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Result<Model> {
+pub fn compile(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Result<Kind> {
     let kind = |id: u32| model.kinds[id as usize];
     let lexicon = Lexicon::new(vocab, spelling, |id| {
         matches!(kind(id), PieceKind::Normal | PieceKind::UserDefined)
@@ -20,9 +20,9 @@ pub fn compile(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Resu
     let unknown_id = (0..vocab.len()).find(|&id| kind(id) == PieceKind::Unknown);
     let unknown = Unknown::with_fallback(unknown_id, model.byte_fallback, vocab);
     Ok(match model.algorithm {
-        Algorithm::Unigram => Model::Unigram(unigram(model, vocab, lexicon, unknown)),
-        Algorithm::Bpe | Algorithm::Char => Model::Bpe(bpe(model, vocab, lexicon, unknown)?),
-        Algorithm::Word => Model::WordLevel(WordLevel::for_sentences(lexicon, unknown)),
+        Algorithm::Unigram => Kind::Unigram(unigram(model, vocab, lexicon, unknown)),
+        Algorithm::Bpe | Algorithm::Char => Kind::Bpe(bpe(model, vocab, lexicon, unknown)?),
+        Algorithm::Word => Kind::WordLevel(WordLevel::for_sentences(lexicon, unknown)),
     })
 }
 
@@ -96,7 +96,7 @@ fn bpe(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unknown)
         }
     }
     let model = spec::Bpe { merges, fuse_unknown: true, ..spec::Bpe::default() };
-    Ok(Bpe::ranked(&model, |_, result| ranks[result as usize], tokens, unknown, vocab.len()))
+    Ok(Bpe::ranked(&model, &|_, result| ranks[result as usize], tokens, unknown, vocab.len()))
 }
 
 /// A character can be part of a piece without being one. It gets an id past the vocabulary.

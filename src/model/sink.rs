@@ -1,7 +1,48 @@
-//! Where a model puts the tokens of one word.
+//! What a model is given, and where it puts the tokens.
 
-use crate::{Tokens, utf8::is_continuation};
+use crate::{Result, Tokens, utf8::is_continuation};
 use core::ops::Range;
+
+/// A word to encode.
+#[derive(Clone, Copy)]
+pub struct Job {
+    /// Its first byte in the text, and its end.
+    pub span: [u32; 2],
+    /// That of its [`Key`](crate::key::Key).
+    pub hash: u32,
+    /// It was cut from a longer word.
+    pub is_piece: bool,
+    /// The caller's name for it.
+    pub tag: u16,
+}
+
+/// The text of some jobs, and where their tokens go.
+pub struct Outlet<'a> {
+    pub text: &'a [u8],
+    pub offsets: bool,
+    pub tokens: &'a mut Tokens,
+    /// Is told each time that a job's tokens have been added.
+    pub on_done: &'a mut dyn FnMut(&Job, &mut Tokens),
+}
+
+impl<'a> Outlet<'a> {
+    #[inline]
+    pub fn bytes(&self, job: &Job) -> &'a [u8] {
+        &self.text[job.span[0] as usize..job.span[1] as usize]
+    }
+
+    /// Has `encode` add the tokens of `job`.
+    #[inline]
+    pub fn deliver(
+        &mut self,
+        job: &Job,
+        encode: impl FnOnce(&mut Sink) -> Result<()>,
+    ) -> Result<()> {
+        encode(&mut Sink::new(self.bytes(job), job.span[0] as usize, self.offsets, self.tokens))?;
+        (self.on_done)(job, self.tokens);
+        Ok(())
+    }
+}
 
 /// A word, and the place for its tokens.
 pub struct Sink<'a> {
@@ -14,8 +55,8 @@ pub struct Sink<'a> {
 
 impl<'a> Sink<'a> {
     #[inline]
-    pub fn new(text: &'a [u8], word: Range<usize>, offsets: bool, tokens: &'a mut Tokens) -> Self {
-        Self { start: offsets.then_some(word.start), word: &text[word], tokens }
+    pub fn new(word: &'a [u8], start: usize, offsets: bool, tokens: &'a mut Tokens) -> Self {
+        Self { start: offsets.then_some(start), word, tokens }
     }
 
     /// Adds a token that stands for `word[bytes]`.

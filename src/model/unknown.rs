@@ -1,6 +1,6 @@
 //! What stands for text that the vocabulary lacks.
 
-use super::Sink;
+use super::{Lexicon, Sink};
 use crate::{Result, error::error, spec::Vocab};
 use alloc::{boxed::Box, string::String};
 use core::ops::Range;
@@ -48,9 +48,11 @@ impl Unknown {
         self.bytes.as_ref().is_some_and(|ids| ids.iter().all(Option::is_some))
     }
 
-    /// Whether the token with this id and text can stand for other text.
-    pub fn stands_in(&self, id: u32, text: &[u8]) -> bool {
-        self.id == Some(id) || self.falls_back() && text.len() == 6 && text.starts_with(b"<0x")
+    /// The text of a token, unless the token can also stand in for other text.
+    pub fn own_text<'a>(&self, id: u32, lexicon: &'a Lexicon) -> Option<&'a [u8]> {
+        let text = lexicon.get(id);
+        let is_byte = self.falls_back() && text.len() == 6 && text.starts_with(b"<0x");
+        (self.id != Some(id) && !is_byte).then_some(text)
     }
 
     /// Adds a word's tokens, given with their ends. A run of `None` is one unknown stretch.

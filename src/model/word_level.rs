@@ -1,10 +1,6 @@
 //! A token for each word.
 
-use super::{
-    Sink,
-    lexicon::{Dictionary, Lexicon},
-    unknown::Unknown,
-};
+use super::{Lexicon, Sink, dictionary::Dictionary, unknown::Unknown};
 use crate::Result;
 
 pub struct WordLevel {

@@ -1,91 +1,114 @@
-//! Encodes words: from the cache if they were seen before, and else through the model.
+//! Encodes words: the model teaches the cache those that are new, and then the cache has them all.
 
 use super::{
-    cache::{Cache, Kind, Source},
+    cache::{Batch, Cache, LONGEST_WORD, Word},
     pipeline::Output,
 };
 use crate::{
-    Result, Words,
-    model::{Model, Sink},
+    Result, Tokens, Words,
+    model::{Job, Model, Outlet},
 };
-use core::ops::Range;
-
-/// Up to this length, an ASCII word has few places to cut and merges quickly as it is.
-const SHORT_WORD: usize = 16;
+use alloc::{boxed::Box, vec::Vec};
 
 pub struct Encoder {
     pub model: Model,
     /// One without spans and one with, each made on first use, so ids never pay for offsets.
     caches: [Option<Cache>; 2],
-    pieces: Words,
+    batch: Box<Batch>,
+    lesson: Lesson,
+}
+
+/// The new words of one batch.
+struct Lesson {
+    jobs: Vec<Job>,
+    /// The latest job for each value of a byte of its hash, to spot a word that comes twice.
+    latest: [u16; 256],
+    tokens: Tokens,
 }
 
 impl Encoder {
     pub fn new(model: Model) -> Self {
-        Self { model, caches: [None, None], pieces: Words::default() }
+        let lesson = Lesson { jobs: Vec::new(), latest: [0; 256], tokens: Tokens::default() };
+        Self { model, caches: [None, None], batch: Batch::new(), lesson }
     }
 
-    pub fn encode(&mut self, text: &str, words: &Words, out: &mut Output) -> Result<()> {
-        let cache = self.caches[out.offsets as usize].get_or_insert_with(Cache::new);
-        let mut run = Run { model: &mut self.model, cache, source: &Source::new(text), out };
-        let mut words = words.iter();
-        while let Some(word) = run.cache.replay(run.source, &mut words, 0, Kind::WORD, run.out) {
-            run.word(word, &mut self.pieces)?;
-            run.out.end_word();
-        }
-        Ok(())
-    }
+    pub fn encode(&mut self, text: &str, words: &mut Words, out: &mut Output) -> Result<()> {
+        let Self { model, caches, batch, lesson } = self;
+        let (text, offsets) = (text.as_bytes(), out.offsets);
+        let cache = caches[offsets as usize].get_or_insert_with(|| Cache::new(offsets));
+        model.cut_long_words(text, words);
+        batch.rewind();
+        while batch.advance(text, words) {
+            if model.tells_pieces_from_words() {
+                batch.set_pieces_apart(words);
+            }
+            if offsets {
+                batch.number(words, &mut out.word);
+            }
+            batch.probe(cache);
+            if batch.exceptions().next().is_some() {
+                lesson.gather(batch, text, words, cache);
+                lesson.tokens.clear();
+                let on_done = &mut |job: &Job, tokens: &mut Tokens| {
+                    cache.remember(&batch.word(job.tag as usize, text), tokens);
+                    tokens.clear();
+                };
+                model.encode_all(
+                    &lesson.jobs,
+                    &mut Outlet { text, offsets, tokens: &mut lesson.tokens, on_done },
+                )?;
+                batch.probe_exceptions(cache);
+            }
 
-    pub fn shrink(&mut self) {
-        self.model.shrink();
-        self.pieces = Words::default();
-    }
-}
-
-struct Run<'a, 'b> {
-    model: &'a mut Model,
-    cache: &'a mut Cache,
-    source: &'a Source<'a>,
-    out: &'a mut Output<'b>,
-}
-
-impl Run<'_, '_> {
-    fn word(&mut self, word: Range<usize>, pieces: &mut Words) -> Result<()> {
-        let Some(vacancy) = self.cache.recall(self.source, word.clone(), Kind::WORD, self.out)
-        else {
-            return Ok(());
-        };
-        let mut sink = Sink::new(self.source.text, word.clone(), self.out.offsets, self.out.tokens);
-        match self.model {
-            Model::Bpe(bpe) if word.len() > SHORT_WORD || !sink.word.is_ascii() => {
-                if let Some(id) = bpe.whole_token(sink.word) {
-                    sink.push_whole(id);
-                } else if bpe.seams().cut(sink.word, pieces) {
-                    let kind = Kind::piece(bpe.ignores_merges());
-                    self.pieces(pieces, word.start, kind)?;
-                } else {
-                    bpe.merge(&mut sink)?;
+            let mut done = 0;
+            for at in batch.exceptions() {
+                batch.replay(done..at, offsets, out.tokens);
+                let word = batch.word(at, text);
+                if !cache.recall(&word, out.tokens) {
+                    // It is too long to keep, or later words have pushed it out already.
+                    let outlet =
+                        &mut Outlet { text, offsets, tokens: out.tokens, on_done: &mut |_, _| {} };
+                    model.encode_all(&[job(&word, at, batch, words)], outlet)?;
                 }
+                if offsets {
+                    out.tokens.words.resize(out.tokens.spans.len(), batch.number_of(at));
+                }
+                done = at + 1;
             }
-            _ => self.model.encode(&mut sink)?,
+            batch.replay(done..batch.len(), offsets, out.tokens);
         }
-        self.cache.remember(vacancy, self.source, self.out);
         Ok(())
     }
+}
 
-    /// Encodes the pieces of a BPE word that starts at `start`.
-    fn pieces(&mut self, pieces: &Words, start: usize, kind: Kind) -> Result<()> {
-        let Model::Bpe(bpe) = self.model else { return Ok(()) };
-        let mut pieces = pieces.iter();
-        while let Some(piece) = self.cache.replay(self.source, &mut pieces, start, kind, self.out) {
-            if let Some(vacancy) = self.cache.recall(self.source, piece.clone(), kind, self.out) {
-                let mut sink =
-                    Sink::new(self.source.text, piece, self.out.offsets, self.out.tokens);
-                if bpe.ignores_merges() { bpe.merge(&mut sink) } else { bpe.encode(&mut sink) }?;
-                self.cache.remember(vacancy, self.source, self.out);
+impl Lesson {
+    fn gather(&mut self, batch: &Batch, text: &[u8], words: &Words, cache: &mut Cache) {
+        self.jobs.clear();
+        for at in batch.exceptions() {
+            let word = batch.word(at, text);
+            if word.bytes.len() > LONGEST_WORD || cache.find(&word).is_some() {
+                continue;
             }
-            self.out.number_tokens();
+            let job = job(&word, at, batch, words);
+            let latest = &mut self.latest[(job.hash >> 24) as usize];
+            let is_same = |other: &Job| {
+                (other.hash, other.is_piece, other.span[1] - other.span[0])
+                    == (job.hash, job.is_piece, word.bytes.len() as u32)
+            };
+            if !self.jobs.get(*latest as usize).is_some_and(is_same) {
+                *latest = self.jobs.len() as u16;
+                self.jobs.push(job);
+            }
         }
-        Ok(())
+    }
+}
+
+#[inline]
+fn job(word: &Word, at: usize, batch: &Batch, words: &Words) -> Job {
+    Job {
+        span: [word.start as u32, (word.start + word.bytes.len()) as u32],
+        hash: word.key.hash(),
+        is_piece: batch.is_piece(at, words),
+        tag: at as u16,
     }
 }

@@ -4,7 +4,7 @@ use super::{TextOptions, Tokenizer};
 use crate::{
     MergeStep, Result, Span, Tokens, byte_level,
     error::bail,
-    model::{Model, Sink, Spelling, byte_of_token},
+    model::{Kind, Sink, Spelling, byte_of_token},
     spec::{self, PieceKind, Slot},
 };
 use alloc::{string::String, vec::Vec};
@@ -91,8 +91,8 @@ impl Tokenizer {
         let mut explained = Vec::new();
         let mut rest = tokens.ids.iter().zip(&tokens.spans).zip(&tokens.words).peekable();
         for (word, number) in read.iter().zip(0..) {
-            let traced = match (&mut self.encoder.model, word) {
-                (Model::Bpe(bpe), Some(word)) => bpe.trace(word.as_bytes())?,
+            let traced = match (&mut self.encoder.model.kind, word) {
+                (Kind::Bpe(bpe), Some(word)) => bpe.trace(word.as_bytes())?,
                 _ => Vec::new(),
             };
             let mut traced = traced.into_iter().peekable();
@@ -143,7 +143,8 @@ impl Tokenizer {
             read.resize(out.tokens.ids.len(), None);
             for word in words.iter() {
                 read.push(Some(text[word.clone()].into()));
-                Sink::new(text.as_bytes(), word, true, out.tokens).push_whole(0);
+                Sink::new(text[word.clone()].as_bytes(), word.start, true, out.tokens)
+                    .push_whole(0);
                 out.end_word();
             }
             Ok(())

@@ -21,6 +21,7 @@ use crate::{
     normalize::Normalizers,
     regex::{RegexEngine, default_engine},
     rewrite::Rewrites,
+    spec::Normalizer,
 };
 use alloc::{boxed::Box, string::String};
 use encoder::Encoder;
@@ -96,14 +97,7 @@ impl Tokenizer {
         }
         if let Some(trimmer) = self.trimmer.as_mut().filter(|_| options.offsets) {
             let count = tokens.ids.len() - mark;
-            let first_span = tokens.spans.len() - count;
-            trimmer.trim(
-                &self.spec,
-                &self.names,
-                text,
-                &tokens.ids[mark..],
-                &mut tokens.spans[first_span..],
-            );
+            trimmer.trim(&self.spec, text, tokens, count, &self.pipeline.added_spaces);
         }
         Ok(())
     }
@@ -119,10 +113,17 @@ impl Tokenizer {
         self.names.token(&self.spec, id)
     }
 
-    /// `text` after the normalisers.
+    /// `text` after the normalisers. SentencePiece's leaves spaces as spaces here, so that this is
+    /// what decoding gives back.
     pub fn normalize(&self, text: &str) -> Result<String> {
         let normalizers = self.plain_normalizers.get_or_try_init(|| {
-            Normalizers::new(&self.spec.normalizers, self.regex).map(Box::new)
+            let mut steps = self.spec.normalizers.clone();
+            for step in &mut steps {
+                if let Normalizer::SentencePiece(step) = step {
+                    (step.escape_whitespaces, step.add_dummy_prefix) = (false, false);
+                }
+            }
+            Normalizers::new(&steps, self.regex).map(Box::new)
         })?;
         Ok(normalizers.apply(text, false, &mut Rewrites::default())?.into())
     }
@@ -130,7 +131,7 @@ impl Tokenizer {
     /// Gives back the scratch space that a huge text took.
     pub fn shrink(&mut self) {
         self.pipeline.shrink();
-        self.encoder.shrink();
+        self.encoder.model.shrink();
     }
 
     /// The tables for decoding, which are built on first use.

@@ -1,6 +1,9 @@
 //! From a text to its words: added tokens, normalisers, added tokens again, pre-tokenizers.
 
-use super::{AllowedSpecial, TextOptions};
+use super::{
+    AllowedSpecial, TextOptions,
+    trim::{Spaces, spaces_around},
+};
 use crate::{
     Result, Span, Spec, Tokens, Words,
     added::{AddedTokens, Rule, Segment},
@@ -10,7 +13,7 @@ use crate::{
     normalize::Normalizers,
     regex::RegexEngine,
     rewrite::Rewrites,
-    spec::{Model, PreTokenizer},
+    spec::{Algorithm, Model, PieceKind, PreTokenizer},
     split::{PreTokenizers, spell_with_spaces},
 };
 use alloc::{string::String, vec::Vec};
@@ -27,6 +30,8 @@ pub struct Pipeline {
     normalized: Rewrites,
     pre_tokenized: Rewrites,
     words: Words,
+    /// For each added token of the last text, the place of its span and the spaces that it took.
+    pub added_spaces: Vec<(usize, Spaces)>,
 }
 
 /// Where the tokens of one text go.
@@ -35,27 +40,27 @@ pub struct Output<'a> {
     pub offsets: bool,
     /// The number of the next word.
     pub word: u32,
+    added_spaces: &'a mut Vec<(usize, Spaces)>,
 }
 
 impl Output<'_> {
     /// Counts a word, whose tokens are those added since the last.
     #[inline]
     pub fn end_word(&mut self) {
-        self.number_tokens();
-        self.word += 1;
-    }
-
-    /// Gives the current word's number to the tokens that have none yet.
-    #[inline]
-    pub fn number_tokens(&mut self) {
         if self.offsets {
             self.tokens.words.resize(self.tokens.spans.len(), self.word);
+            self.word += 1;
         }
     }
 
-    fn push_added(&mut self, id: u32, span: Range<usize>) {
+    /// Adds the token that `text[span]` spells, unless its neighbour has taken all of that.
+    fn push_added(&mut self, id: u32, text: &str, span: Range<usize>) {
+        if span.is_empty() {
+            return;
+        }
         self.tokens.ids.push(id);
         if self.offsets {
+            self.added_spaces.push((self.tokens.spans.len(), spaces_around(&text[span.clone()])));
             self.tokens.spans.push([span.start as u32, span.end as u32]);
         }
         self.end_word();
@@ -63,7 +68,7 @@ impl Output<'_> {
 }
 
 /// Adds the tokens of a text's words, with spans in that text.
-pub type EncodeWords<'a> = dyn FnMut(&str, &Words, &mut Output) -> Result<()> + 'a;
+pub type EncodeWords<'a> = dyn FnMut(&str, &mut Words, &mut Output) -> Result<()> + 'a;
 
 impl Pipeline {
     pub fn new(spec: &Spec, regex: RegexEngine) -> Result<Self> {
@@ -76,8 +81,7 @@ impl Pipeline {
             .any(|token| token.normalized && (token.lstrip || token.rstrip));
         let spelling = if reads_bytes {
             Spelling::Bytes
-        } else if spec.vocab.iter().any(|(_, token)| token == "▁")
-            && can_read_spaces(&spec.model)
+        } else if can_read_spaces(spec)
             && spell_with_spaces(&mut normalizers, &mut pre_tokenizers, keep_normalized)
         {
             Spelling::PlainSpaces
@@ -108,6 +112,7 @@ impl Pipeline {
             normalized: Rewrites::default(),
             pre_tokenized: Rewrites::default(),
             words: Words::default(),
+            added_spaces: Vec::new(),
         })
     }
 
@@ -128,7 +133,13 @@ impl Pipeline {
             );
         }
         let gate = Gate::new(options, self.allows_special);
-        let mut out = Output { tokens, offsets: options.offsets, word: 0 };
+        self.added_spaces.clear();
+        let mut out = Output {
+            tokens,
+            offsets: options.offsets,
+            word: 0,
+            added_spaces: &mut self.added_spaces,
+        };
         let keeps_edits = options.offsets || !options.plain.is_empty();
 
         let search = gate.lets_any(&self.in_raw_text);
@@ -164,12 +175,12 @@ impl Pipeline {
                     lead_back(&mut out.tokens.spans[mark..], scratch, start);
                 }
                 if let Some((id, span)) = part.token {
-                    out.push_added(id, span);
+                    out.push_added(id, normalized, span);
                 }
             }
             lead_back(&mut out.tokens.spans[mark..], &self.normalized, raw.start);
             if let Some((id, span)) = token {
-                out.push_added(id, span);
+                out.push_added(id, text, span);
             }
         }
         Ok(())
@@ -183,7 +194,7 @@ impl Pipeline {
     }
 
     pub fn shrink(&mut self) {
-        (self.normalized, self.pre_tokenized, self.words) = Default::default();
+        (self.normalized, self.pre_tokenized, self.words, self.added_spaces) = Default::default();
     }
 }
 
@@ -246,11 +257,14 @@ fn can_read_bytes(spec: &Spec) -> bool {
 }
 
 /// Whether `▁` is an ordinary token wherever it stands, and so never spelled out in bytes.
-fn can_read_spaces(model: &Model) -> bool {
-    match model {
+fn can_read_spaces(spec: &Spec) -> bool {
+    let Some((id, _)) = spec.vocab.iter().find(|&(_, token)| token == "▁") else { return false };
+    match &spec.model {
         Model::Bpe(model) => model.continuing_prefix.is_empty() && model.end_suffix.is_empty(),
-        Model::SentencePiece(model) => model.algorithm != crate::spec::Algorithm::Word,
-        Model::Unigram(_) => true,
+        Model::SentencePiece(model) => {
+            model.algorithm != Algorithm::Word && model.kinds[id as usize] == PieceKind::Normal
+        }
+        Model::Unigram(model) => model.unknown != Some(id),
         Model::WordPiece(_) | Model::WordLevel { .. } => false,
     }
 }

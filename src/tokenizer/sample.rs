@@ -4,7 +4,7 @@ use super::{Sample, TextOptions, Tokenizer};
 use crate::{
     Result, Tokens,
     error::bail,
-    model::{Model, NBest, Sink},
+    model::{Kind, NBest, Sink},
     spec,
 };
 use alloc::vec::Vec;
@@ -28,15 +28,15 @@ impl Tokenizer {
     ) -> Result<()> {
         let stored_dropout =
             if let spec::Model::Bpe(model) = &self.spec.model { model.dropout } else { None };
-        let model = &mut self.encoder.model;
+        let model = &mut self.encoder.model.kind;
         let strength = match (&model, sample.alpha, sample.dropout) {
-            (Model::Bpe(_), None, dropout) => dropout.or(stored_dropout).unwrap_or(USUAL_STRENGTH),
-            (Model::Unigram(_), alpha, None) => alpha.unwrap_or(USUAL_STRENGTH),
-            (Model::Bpe(_), ..) => bail!(
+            (Kind::Bpe(_), None, dropout) => dropout.or(stored_dropout).unwrap_or(USUAL_STRENGTH),
+            (Kind::Unigram(_), alpha, None) => alpha.unwrap_or(USUAL_STRENGTH),
+            (Kind::Bpe(_), ..) => bail!(
                 InvalidArgument,
                 "this is a BPE tokenizer, which is sampled by `dropout`, not `alpha`"
             ),
-            (Model::Unigram(_), ..) => bail!(
+            (Kind::Unigram(_), ..) => bail!(
                 InvalidArgument,
                 "this is a Unigram tokenizer, which is sampled by `alpha`, not `dropout`"
             ),
@@ -46,7 +46,7 @@ impl Tokenizer {
             ),
         };
         match model {
-            Model::Bpe(_) if !(0.0..=1.0).contains(&strength) => {
+            Kind::Bpe(_) if !(0.0..=1.0).contains(&strength) => {
                 bail!(InvalidArgument, "`dropout` must be from 0 to 1")
             }
             _ if !(0.0..f32::INFINITY).contains(&strength) => {
@@ -58,13 +58,12 @@ impl Tokenizer {
         let mut random = fastrand::Rng::with_seed(sample.seed);
         self.pipeline.run(text, options, tokens, &mut |text, words, out| {
             for word in words.iter() {
-                let mut sink = Sink::new(text.as_bytes(), word, out.offsets, out.tokens);
+                let mut sink =
+                    Sink::new(text[word.clone()].as_bytes(), word.start, out.offsets, out.tokens);
                 match model {
-                    Model::Bpe(bpe) if strength > 0.0 => {
-                        bpe.sample(&mut sink, strength, &mut random)
-                    }
-                    Model::Unigram(unigram) => unigram.sample(&mut sink, strength, &mut random),
-                    _ => model.encode(&mut sink),
+                    Kind::Bpe(bpe) => bpe.sample(&mut sink, strength, &mut random),
+                    Kind::Unigram(unigram) => unigram.sample(&mut sink, strength, &mut random),
+                    _ => Ok(()),
                 }?;
                 out.end_word();
             }
@@ -75,7 +74,7 @@ impl Tokenizer {
     /// The `n` most probable spellings of `text` under a Unigram model, the best first, each with
     /// its log probability. There is no template.
     pub fn n_best(&mut self, text: &str, n: usize) -> Result<Vec<(Vec<u32>, f64)>> {
-        let Model::Unigram(model) = &self.encoder.model else {
+        let Kind::Unigram(model) = &self.encoder.model.kind else {
             bail!(
                 InvalidArgument,
                 "only a Unigram tokenizer ranks spellings; for BPE, use `sample`"

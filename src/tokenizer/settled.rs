@@ -7,7 +7,7 @@
 use super::{TextOptions, Tokenizer};
 use crate::{
     Result, Tokens,
-    spec::PreTokenizer,
+    spec::{Pattern, PreTokenizer},
     unicode::{Class, class},
 };
 
@@ -38,7 +38,7 @@ impl Tokenizer {
     }
 
     fn count_settled(
-        &mut self,
+        &self,
         text: &str,
         tokens: &Tokens,
         margin: usize,
@@ -67,11 +67,10 @@ impl Tokenizer {
     /// Whether a word's first tokens can be told before its end is known, which matters where a
     /// whole text is one word.
     fn has_fixed_word_starts(&self) -> bool {
-        let looks_up_whole_words =
-            matches!(&self.spec.model, crate::spec::Model::Bpe(model) if model.ignore_merges);
-        !looks_up_whole_words
-            && !self.spec.pre_tokenizers.iter().any(|stage| {
-                matches!(stage, PreTokenizer::Split { pattern: crate::spec::Pattern::Regex(_), .. })
-            })
+        !self
+            .spec
+            .pre_tokenizers
+            .iter()
+            .any(|stage| matches!(stage, PreTokenizer::Split { pattern: Pattern::Regex(_), .. }))
     }
 }

@@ -1,14 +1,18 @@
 //! Leaves spaces out of spans, as RoBERTa's post-processor does.
 
-use super::names::Names;
-use crate::{Span, Spec, spec::TrimOffsets};
+use crate::{
+    Spec, Tokens,
+    spec::{Model, TrimOffsets},
+};
 use alloc::vec::Vec;
+
+/// How many spaces a token starts with, and ends with.
+pub type Spaces = [u32; 2];
 
 pub struct Trimmer {
     add_prefix_space: bool,
-    /// By id, the spaces at the start and the end of a token. `None` where the text decides, as
-    /// for an added token that takes in whitespace. Built on first use.
-    spaces: Vec<Option<[u16; 2]>>,
+    /// By id. Built on first use.
+    spaces: Vec<Spaces>,
 }
 
 impl Trimmer {
@@ -16,38 +20,44 @@ impl Trimmer {
         Self { add_prefix_space, spaces: Vec::new() }
     }
 
+    /// Trims the last `count` tokens, which are those of `text`. `added` has the spaces of the
+    /// added tokens among them, by the places of their spans.
     pub fn trim(
         &mut self,
         spec: &Spec,
-        names: &Names,
         text: &str,
-        ids: &[u32],
-        spans: &mut [Span],
+        tokens: &mut Tokens,
+        count: usize,
+        mut added: &[(usize, Spaces)],
     ) {
         if self.spaces.is_empty() {
-            self.spaces.extend((0..spec.vocab_size()).map(|id| {
-                let strips =
-                    names.added(spec, id).is_some_and(|token| token.lstrip || token.rstrip);
-                let token = names.token(spec, id).filter(|_| !strips)?;
-                Some(spaces_around(token).map(|count| count as u16))
-            }));
+            self.spaces.extend(
+                (0..spec.vocab.len())
+                    .map(|id| spaces_around(spec.vocab.get(id).unwrap_or_default())),
+            );
         }
-        for (index, (&id, span)) in ids.iter().zip(spans).enumerate() {
-            let known = self.spaces.get(id as usize).copied().flatten();
-            if known == Some([0, 0]) {
-                continue;
-            }
+        // In tokenizers, Unigram's unknown token is spelled as the text that it stands for.
+        let unknown = if let Model::Unigram(model) = &spec.model { model.unknown } else { None };
+        let (ids, first) = (&tokens.ids[tokens.ids.len() - count..], tokens.spans.len() - count);
+        for ((&id, span), place) in ids.iter().zip(&mut tokens.spans[first..]).zip(first..) {
             let Some(covered) = text.get(span[0] as usize..span[1] as usize) else { continue };
-            let [mut leading, trailing] =
-                known.map_or_else(|| spaces_around(covered), |known| known.map(usize::from));
-            if self.add_prefix_space && leading == 1 && (index == 0 || span[0] == 0) {
+            let [mut leading, trailing] = match added {
+                [(at, spaces), rest @ ..] if *at == place => {
+                    added = rest;
+                    *spaces
+                }
+                _ if unknown == Some(id) => spaces_around(covered),
+                _ => self.spaces.get(id as usize).copied().unwrap_or_default(),
+            };
+            if self.add_prefix_space && leading == 1 && (place == first || span[0] == 0) {
                 leading = 0;
             }
             let mut kept = covered.chars();
             (0..leading).for_each(|_| _ = kept.next());
             span[0] = span[1] - kept.as_str().len() as u32;
             // tokenizers leaves the end alone if there are not so many characters before it.
-            if trailing > 0 && text[..span[1] as usize].chars().nth(trailing - 1).is_some() {
+            if trailing > 0 && text[..span[1] as usize].chars().nth(trailing as usize - 1).is_some()
+            {
                 (0..trailing).for_each(|_| _ = kept.next_back());
                 span[1] = span[0] + kept.as_str().len() as u32;
             }
@@ -55,7 +65,10 @@ impl Trimmer {
     }
 }
 
-fn spaces_around(token: &str) -> [usize; 2] {
+pub fn spaces_around(token: &str) -> Spaces {
     let is_space = |&c: &char| c == 'Ġ' || c.is_whitespace();
-    [token.chars().take_while(is_space).count(), token.chars().rev().take_while(is_space).count()]
+    [
+        token.chars().take_while(is_space).count() as u32,
+        token.chars().rev().take_while(is_space).count() as u32,
+    ]
 }

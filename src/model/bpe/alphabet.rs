@@ -1,8 +1,8 @@
 //! The symbols that a word starts as, before any merge.
 
-use super::merge::Symbol;
+use super::Symbol;
 use crate::{
-    model::{Spelling, lexicon::Dictionary, unknown::Unknown},
+    model::{Spelling, dictionary::Dictionary, unknown::Unknown},
     spec,
     utf8::char_len,
 };

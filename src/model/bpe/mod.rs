@@ -1,21 +1,27 @@
-//! Byte-pair encoding: start from bytes or characters, and join neighbours in a learned order.
+//! Byte-pair encoding: start from bytes or characters, and join the neighbours with the lowest
+//! rank, the leftmost first, until no pair merges.
 
 mod alphabet;
-mod merge;
+mod long;
 mod pairs;
+mod short;
 mod shortcuts;
 
-use super::{Lexicon, Seams, Sink, Spelling, lexicon::Dictionary, unknown::Unknown};
+use super::{
+    Job, Lexicon, Outlet, Seams, Sink, Spelling, dictionary::Dictionary, unknown::Unknown,
+};
 use crate::{
     Result,
     error::bail,
+    key::KEY_BYTES,
     spec::{self, Merge, Vocab},
     utf8::char_len,
 };
 use alloc::{vec, vec::Vec};
 use alphabet::Alphabet;
-use merge::{Candidate, HeapMerger, SHORT, Symbol, merge_short};
+use long::{Candidate, HeapMerger};
 use pairs::{Merged, Pairs, UNMERGED};
+use short::{SHORT, ShortMerger};
 
 /// The most bytes in a word that no seam lets us cut. Real ones have a few hundred.
 const MAX_WORD_BYTES: usize = 128 << 20;
@@ -30,9 +36,16 @@ pub struct Bpe {
     self_encoding: Option<Vec<bool>>,
     /// Ids from here on are characters that merge but are not tokens themselves.
     real_ids: u32,
-    seams: Option<Seams>,
+    short: ShortMerger,
     heap: HeapMerger,
     symbols: Vec<Symbol>,
+}
+
+/// A token in the making. It starts where the one before it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Symbol {
+    id: u32,
+    end: u32,
 }
 
 /// One merge on the way to a token.
@@ -49,22 +62,19 @@ pub struct MergeStep {
 impl Bpe {
     pub fn new(model: &spec::Bpe, lexicon: Lexicon, vocab: &Vocab) -> Self {
         let unknown = Unknown::with_fallback(model.unknown, model.byte_fallback, vocab);
-        Self::ranked(model, |index, _| index, Dictionary::new(lexicon), unknown, vocab.len())
+        Self::ranked(model, &|index, _| index, Dictionary::new(lexicon), unknown, vocab.len())
     }
 
     /// `rank` takes a merge's index and result. It never falls from one merge to the next.
     pub fn ranked(
         model: &spec::Bpe,
-        rank: impl Fn(u32, u32) -> u32,
+        rank: &dyn Fn(u32, u32) -> u32,
         tokens: Dictionary,
         unknown: Unknown,
         real_ids: u32,
     ) -> Self {
         let alphabet = Alphabet::new(model, &tokens, unknown);
-        let mut pairs = Pairs::with_capacity(model.merges.len());
-        for (&merge, index) in model.merges.iter().zip(0..) {
-            pairs.insert(merge, rank(index, merge.result));
-        }
+        let pairs = Pairs::new(&model.merges, rank);
         let byte_pairs = (0..=u16::MAX).map(|pair| {
             match pair.to_be_bytes().map(|byte| alphabet.bytes[byte as usize]) {
                 [Some(left), Some(right)] => pairs.get(left, right),
@@ -94,7 +104,7 @@ impl Bpe {
             pairs,
             self_encoding,
             real_ids,
-            seams: None,
+            short: ShortMerger::default(),
             heap: HeapMerger::default(),
             symbols: Vec::new(),
         }
@@ -105,41 +115,61 @@ impl Bpe {
         self.self_encoding.is_none()
     }
 
-    /// The token that is known to be all of `word`.
-    #[inline]
-    pub fn whole_token(&self, word: &[u8]) -> Option<u32> {
-        let id = self.tokens.get(word).filter(|&id| id < self.real_ids)?;
-        self.self_encoding.as_ref().is_none_or(|proved| proved[id as usize]).then_some(id)
+    /// Encodes each of `jobs`, in any order. They are done together, as that is far quicker.
+    pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
+        // Words may be left from a call that failed.
+        self.short.clear();
+        self.tokens.prefetch(jobs.iter().map(|job| job.hash));
+        for (tag, job) in jobs.iter().enumerate() {
+            let word = outlet.bytes(job);
+            if let Some(id) = self.whole_token(word, job.is_piece) {
+                outlet.deliver(job, |sink| Ok(sink.push_whole(id)))?;
+                continue;
+            }
+            self.spell(word)?;
+            if self.symbols.len() > SHORT {
+                self.heap.merge_in_windows(
+                    &core::mem::take(&mut self.symbols),
+                    &self.pairs,
+                    &mut self.symbols,
+                );
+                outlet.deliver(job, |sink| self.emit(sink))?;
+                continue;
+            }
+            let is_bytes = self.symbols.len() == word.len()
+                && self.symbols.iter().zip(word).all(|(symbol, &byte)| {
+                    self.tokens.lexicon.spelling == Spelling::Bytes
+                        || self.alphabet.bytes[byte as usize] == Some(symbol.id)
+                });
+            let byte_pair =
+                |at: usize| self.byte_pairs[(word[at] as usize) << 8 | word[at + 1] as usize];
+            self.short.add(tag, &self.symbols, |at| is_bytes.then(|| byte_pair(at)));
+            if self.short.is_full() {
+                self.finish_short(jobs, outlet)?;
+            }
+        }
+        self.finish_short(jobs, outlet)
     }
 
-    pub fn encode(&mut self, sink: &mut Sink) -> Result<()> {
-        match self.whole_token(sink.word) {
-            Some(id) => sink.push_whole(id),
-            None => self.merge(sink)?,
+    fn finish_short(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
+        self.short.run(&self.pairs);
+        while let Some((tag, symbols)) = self.short.take() {
+            outlet
+                .deliver(&jobs[tag], |sink| emit(symbols, self.real_ids, &self.alphabet, sink))?;
         }
         Ok(())
     }
 
-    /// Encodes by merges alone.
-    pub fn merge(&mut self, sink: &mut Sink) -> Result<()> {
-        let word = sink.word;
-        self.spell(word)?;
-        let Self { symbols, pairs, byte_pairs, .. } = self;
-        match symbols.len() {
-            ..2 => {}
-            count @ ..=SHORT
-                if count == word.len() && self.tokens.lexicon.spelling == Spelling::Bytes =>
-            {
-                merge_short(symbols, pairs, |at, _| {
-                    byte_pairs[(word[at] as usize) << 8 | word[at + 1] as usize]
-                })
+    /// The token that is known to be all of `word`.
+    #[inline]
+    fn whole_token(&self, word: &[u8], is_piece: bool) -> Option<u32> {
+        match &self.self_encoding {
+            None if is_piece => None,
+            None => self.tokens.get(word),
+            Some(proved) => {
+                self.tokens.get(word).filter(|&id| id < self.real_ids && proved[id as usize])
             }
-            ..=SHORT => merge_short(symbols, pairs, |at, symbols| {
-                pairs.get(symbols[at].id, symbols[at + 1].id)
-            }),
-            _ => self.heap.merge_in_windows(&core::mem::take(symbols), pairs, symbols),
         }
-        self.emit(sink)
     }
 
     /// Encodes with each merge passed over by chance.
@@ -149,6 +179,10 @@ impl Bpe {
         dropout: f32,
         random: &mut fastrand::Rng,
     ) -> Result<()> {
+        if let Some(id) = self.whole_token(sink.word, false).filter(|_| dropout == 0.0) {
+            sink.push_whole(id);
+            return Ok(());
+        }
         self.merge_watched(sink.word, &mut |_| random.f32() >= dropout)?;
         self.emit(sink)
     }
@@ -202,45 +236,48 @@ impl Bpe {
         Ok(())
     }
 
-    #[inline]
     fn emit(&self, sink: &mut Sink) -> Result<()> {
-        let tokens = self
-            .symbols
-            .iter()
-            .map(|&Symbol { id, end }| ((id < self.real_ids).then_some(id), end as usize));
-        self.alphabet.unknown.push_fused(tokens, sink)
+        emit(self.symbols.iter().copied(), self.real_ids, &self.alphabet, sink)
     }
 
-    /// Where words can be cut. Built on first use, as short English never asks.
-    pub fn seams(&mut self) -> &Seams {
-        let Self { alphabet, tokens, pairs, .. } = self;
-        self.seams.get_or_insert_with(|| {
-            let (lexicon, unknown) = (&tokens.lexicon, &alphabet.unknown);
-            let has_every_byte = unknown.has_every_byte();
-            let mut seams =
-                Seams::new(|left, right| alphabet.keeps_together(left, right, has_every_byte));
-            // A token that stands in for other text says nothing about the characters at its ends.
-            let mut is_sound = !alphabet.has_affixes();
-            for Merge { left, right, .. } in pairs.iter() {
-                let (left_text, right_text) = (lexicon.get(left), lexicon.get(right));
-                is_sound &=
-                    !unknown.stands_in(left, left_text) && !unknown.stands_in(right, right_text);
-                seams.add(left_text, right_text);
-            }
-            if is_sound { seams } else { Seams::new(|_, _| true) }
-        })
+    /// Where words can be cut.
+    pub fn seams(&self) -> Seams {
+        let (lexicon, unknown) = (&self.tokens.lexicon, &self.alphabet.unknown);
+        let has_every_byte = unknown.has_every_byte();
+        let mut seams =
+            Seams::new(&|left, right| self.alphabet.keeps_together(left, right, has_every_byte));
+        let add = |(left, right)| Some(seams.add(self.own_text(left)?, self.own_text(right)?));
+        // Neither an affix nor a token that stands in for other text shows what it is next to.
+        if self.alphabet.has_affixes() || self.pairs.iter().try_for_each(add).is_none() {
+            return Seams::new(&|_, _| true);
+        }
+        if self.ignores_merges() {
+            // A word that is a token stays whole, even where no merge holds it together.
+            lexicon
+                .iter()
+                .filter(|(text, _)| text.len() > KEY_BYTES)
+                .for_each(|(text, _)| seams.add_inside(text));
+        }
+        seams
     }
 
-    pub fn is_firm_between(&mut self, left: u32, right: u32) -> bool {
-        self.seams();
-        let seams = self.seams.as_ref();
-        seams.is_some_and(|seams| {
-            seams.part(left, right, &self.tokens.lexicon, &self.alphabet.unknown)
-        })
+    pub fn own_text(&self, id: u32) -> Option<&[u8]> {
+        self.alphabet.unknown.own_text(id, &self.tokens.lexicon)
     }
 
     /// Gives back the room that a huge word took.
     pub fn shrink(&mut self) {
         (self.heap, self.symbols) = Default::default();
     }
+}
+
+#[inline]
+fn emit(
+    symbols: impl Iterator<Item = Symbol>,
+    real_ids: u32,
+    alphabet: &Alphabet,
+    sink: &mut Sink,
+) -> Result<()> {
+    let tokens = symbols.map(|Symbol { id, end }| ((id < real_ids).then_some(id), end as usize));
+    alphabet.unknown.push_fused(tokens, sink)
 }

@@ -1,11 +1,19 @@
 //! Which pairs of tokens merge, and in what order.
 
-use crate::{limits::ID_BITS, spec::Merge};
+use crate::{
+    key::{prefetch, scale},
+    limits::ID_BITS,
+    spec::Merge,
+};
 use alloc::{vec, vec::Vec};
+use wide::u32x4;
 
 /// The rank of a pair that does not merge. It leaves room for a position in the low bits of a
 /// `u32`, and is above the number of merges that fit in a file.
 pub const NEVER: u32 = u32::MAX >> 6;
+
+/// No token has this id, so it merges with nothing.
+pub const NO_ID: u32 = (1 << ID_BITS) - 1;
 
 /// What a pair becomes. The lowest rank merges first.
 #[derive(Clone, Copy)]
@@ -16,86 +24,140 @@ pub struct Merged {
 
 pub const UNMERGED: Merged = Merged { rank: NEVER, id: 0 };
 
+/// Four merges in one line of the processor's cache, laid out to be compared at once.
 #[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-struct Slot {
-    /// Left, right and result, from the high bits down.
-    ids: u64,
-    rank: u32,
+#[repr(C, align(64))]
+struct Line {
+    lefts: u32x4,
+    rights: u32x4,
+    ranks: [u32; 4],
+    /// Above the first id, a bit for each kind of pair that found the line full and went on.
+    results: [u32; 4],
 }
 
-/// An open-addressed table, behind a filter. Most pairs do not merge, and the filter is small
-/// enough to say so from the processor's cache.
+const VACANT: u32 = u32::MAX;
+
+/// A hash table behind a filter. Most pairs do not merge, and the filter is small enough to say so
+/// from the processor's cache.
 pub struct Pairs {
     filter: Vec<u32>,
-    slots: Vec<Slot>,
+    /// The first stays vacant, for the pairs that the filter turns away.
+    lines: Vec<Line>,
 }
 
 impl Pairs {
-    /// A table with room for `count` merges and no more.
-    pub fn with_capacity(count: usize) -> Self {
-        let vacant = Slot { ids: u64::MAX, rank: NEVER };
-        Self { filter: vec![0; count / 3 + 1], slots: vec![vacant; count + count * 2 / 3 + 1] }
+    /// `rank` takes a merge's index and result. Of two merges of one pair the later wins.
+    pub fn new(merges: &[Merge], rank: &dyn Fn(u32, u32) -> u32) -> Self {
+        let none = u32x4::splat(VACANT);
+        let vacant = Line { lefts: none, rights: none, ranks: [NEVER; 4], results: [0; 4] };
+        let (filter, lines) =
+            (vec![0; merges.len() / 3 + 1], vec![vacant; merges.len() * 3 / 8 + 2]);
+        let mut pairs = Self { filter, lines };
+        for (batch, first) in merges.chunks(64).zip((0..).step_by(64)) {
+            pairs.prefetch(batch.iter().map(|merge| pairs.home(hash(merge.left, merge.right))));
+            for (&merge, index) in batch.iter().zip(first..) {
+                pairs.insert(merge, rank(index, merge.result));
+            }
+        }
+        pairs
     }
 
-    /// Adds a merge, in place of any other of the same pair.
-    pub fn insert(&mut self, Merge { left, right, result }: Merge, rank: u32) {
-        let key = key(left, right);
-        let (word, bits) = self.filter_bits(key);
+    fn insert(&mut self, Merge { left, right, result }: Merge, rank: u32) {
+        let hash = hash(left, right);
+        let (word, bits) = self.filter_bits(hash);
         self.filter[word] |= bits;
-        let at = self.find(key);
-        self.slots[at] = Slot { ids: key << ID_BITS | result as u64, rank };
+        let mut at = self.home(hash);
+        loop {
+            let line = &mut self.lines[at];
+            let slot = (line.matches(left, right) | line.matches(VACANT, VACANT)).trailing_zeros()
+                as usize;
+            if slot < 4 {
+                (line.lefts.as_mut_array()[slot], line.rights.as_mut_array()[slot]) = (left, right);
+                (line.ranks[slot], line.results[slot]) =
+                    (rank, line.results[slot] & !NO_ID | result);
+                return;
+            }
+            line.results[0] |= overflow_bit(left, right);
+            at = self.after(at);
+        }
     }
 
     #[inline]
     pub fn get(&self, left: u32, right: u32) -> Merged {
-        let key = key(left, right);
-        let (word, bits) = self.filter_bits(key);
-        if self.filter[word] & bits != bits {
-            return UNMERGED;
+        self.read(self.locate(left, right), left, right)
+    }
+
+    /// The first half of a look-up: the line to read.
+    #[inline(always)]
+    pub fn locate(&self, left: u32, right: u32) -> usize {
+        let hash = hash(left, right);
+        let (word, bits) = self.filter_bits(hash);
+        core::hint::select_unpredictable(self.filter[word] & bits == bits, self.home(hash), 0)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, lines: impl Iterator<Item = usize>) {
+        prefetch(lines.map(|at| self.lines[at].ranks[0]));
+    }
+
+    /// The second half of a look-up.
+    #[inline(always)]
+    pub fn read(&self, mut at: usize, left: u32, right: u32) -> Merged {
+        loop {
+            let line = &self.lines[at];
+            let matches = line.matches(left, right);
+            // Ones if the pair is not here. Whether it is cannot be predicted, so it is no branch.
+            let absent = (matches.wrapping_sub(1) as i32 >> 31) as u32;
+            if line.results[0] & overflow_bit(left, right) & absent == 0 {
+                let slot = matches.trailing_zeros() as usize % 4;
+                return Merged {
+                    rank: line.ranks[slot] | absent & NEVER,
+                    id: line.results[slot] & NO_ID,
+                };
+            }
+            at = self.after(at);
         }
-        let Slot { ids, rank } = self.slots[self.find(key)];
-        Merged { rank, id: ids as u32 & ((1 << ID_BITS) - 1) }
     }
 
-    /// Each merge and its rank, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = Merge> {
-        self.slots.iter().filter(|slot| slot.rank != NEVER).map(|slot| {
-            let [left, right, result] = [2, 1, 0]
-                .map(|place| (slot.ids >> (place * ID_BITS)) as u32 & ((1 << ID_BITS) - 1));
-            Merge { left, right, result }
-        })
+    /// The two ids of each merge, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u32)> {
+        let slots = self
+            .lines
+            .iter()
+            .flat_map(|line| line.lefts.to_array().into_iter().zip(line.rights.to_array()));
+        slots.filter(|&(left, _)| left != VACANT)
     }
 
-    /// The slot that holds `key`, or else the vacant one where it belongs.
-    #[inline]
-    fn find(&self, key: u64) -> usize {
-        let mut at = scale(hash(key), self.slots.len());
-        while self.slots[at].ids >> ID_BITS != key && self.slots[at].rank != NEVER {
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
-        }
-        at
+    #[inline(always)]
+    fn home(&self, hash: u32) -> usize {
+        1 + scale(hash, self.lines.len() - 1)
     }
 
-    #[inline]
-    fn filter_bits(&self, key: u64) -> (usize, u32) {
-        let hash = hash(key);
-        (scale(hash, self.filter.len()), 1 << (hash >> 32 & 31) | 1 << (hash >> 37 & 31))
+    #[inline(always)]
+    fn after(&self, at: usize) -> usize {
+        if at + 1 == self.lines.len() { 1 } else { at + 1 }
+    }
+
+    #[inline(always)]
+    fn filter_bits(&self, hash: u32) -> (usize, u32) {
+        (scale(hash, self.filter.len()), 1_u32.wrapping_shl(hash) | 1_u32.wrapping_shl(hash >> 5))
     }
 }
 
-#[inline]
-fn key(left: u32, right: u32) -> u64 {
-    (left as u64) << ID_BITS | right as u64
+impl Line {
+    #[inline(always)]
+    fn matches(&self, left: u32, right: u32) -> u32 {
+        (self.lefts.simd_eq(u32x4::splat(left)) & self.rights.simd_eq(u32x4::splat(right)))
+            .to_bitmask()
+    }
 }
 
-#[inline]
-fn hash(key: u64) -> u64 {
-    key.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+#[inline(always)]
+fn hash(left: u32, right: u32) -> u32 {
+    left.wrapping_mul(0x9E37_79B1) ^ right.wrapping_mul(0x85EB_CA6B)
 }
 
-/// Maps a hash into `0..len` without a division.
-#[inline]
-fn scale(hash: u64, len: usize) -> usize {
-    (((hash >> 32) * len as u64) >> 32) as usize
+#[inline(always)]
+fn overflow_bit(left: u32, right: u32) -> u32 {
+    1 << 24 << ((left ^ right) % 8)
 }

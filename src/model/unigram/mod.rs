@@ -8,7 +8,7 @@ use crate::{
     Result,
     spec::{self, Vocab},
     trie::Trie,
-    utf8::{char_len, is_continuation},
+    utf8::char_len,
 };
 use alloc::vec::Vec;
 
@@ -34,7 +34,6 @@ pub struct Unigram {
     unknown: Unknown,
     /// Rounding decides near ties, so SentencePiece's `f32` sums must be followed exactly.
     sums_in_f32: bool,
-    seams: Option<Seams>,
     lattice: Vec<Best>,
     /// The chosen tokens, and their ends.
     path: Vec<(u32, u32)>,
@@ -75,7 +74,6 @@ impl Unigram {
             unknown_score: if sums_in_f32 { unknown_score as f32 as f64 } else { unknown_score },
             unknown,
             sums_in_f32,
-            seams: None,
             lattice: Vec::new(),
             path: Vec::new(),
         }
@@ -168,17 +166,15 @@ impl Unigram {
         self.unknown.push_fused(tokens, sink)
     }
 
-    pub fn is_firm_between(&mut self, left: u32, right: u32) -> bool {
-        let seams = self.seams.get_or_insert_with(|| {
-            let mut seams = Seams::new(|_, _| false);
-            for (text, _) in self.lexicon.iter() {
-                for at in (1..text.len()).filter(|&at| !is_continuation(text[at])) {
-                    seams.add(&text[..at], &text[at..]);
-                }
-            }
-            seams
-        });
-        seams.part(left, right, &self.lexicon, &self.unknown)
+    /// Where no token can cross.
+    pub fn seams(&self) -> Seams {
+        let mut seams = Seams::new(&|_, _| false);
+        self.lexicon.iter().for_each(|(text, _)| seams.add_inside(text));
+        seams
+    }
+
+    pub fn own_text(&self, id: u32) -> Option<&[u8]> {
+        self.unknown.own_text(id, &self.lexicon)
     }
 
     /// Gives back the room that a huge word took.

@@ -55,7 +55,7 @@ impl NBest {
                 stand_ins.clear();
                 model.emit(
                     &[(way.next, len as u32)],
-                    &mut Sink::new(word, at..at + len, false, &mut stand_ins),
+                    &mut Sink::new(&word[at..at + len], at, false, &mut stand_ins),
                 )?;
                 let before = way.last.filter(|_| at > 0).map(|last| self.links[last as usize].0);
                 let is_fused = way.next == UNKNOWN

@@ -1,24 +1,25 @@
 //! The tokens of words seen before, in a fixed amount of memory.
 //!
 //! Nearly every word of a text has come up already, so this is where encoding spends its time.
-//! The usual case, a short word of a few tokens, is [`replay`]ed without a branch that depends on
-//! it. The rest are recalled here.
+//! The usual case, a short word of a few tokens, is looked up in a [`Batch`]. The exceptions are
+//! recalled here, one by one.
 
-mod key;
-mod replay;
+mod batch;
 
-use super::pipeline::Output;
-use crate::limits::ID_BITS;
+use crate::{
+    Tokens,
+    key::{KEY_BYTES, Key},
+    limits::ID_BITS,
+};
 use alloc::{boxed::Box, vec, vec::Vec};
-use core::ops::Range;
-use key::{KEY_BYTES, Key};
+use wide::u32x4;
 
-pub use key::Source;
+pub use batch::Batch;
 
-const BUCKET_BITS: u32 = 15;
+const BUCKETS: usize = 1 << 15;
 
 /// Longer words seldom come again.
-const LONGEST_WORD: usize = 96;
+pub const LONGEST_WORD: usize = 96;
 
 /// The `u32`s in the spill area, which is emptied when it is full.
 const SPILL_ROOM: usize = 1 << 18;
@@ -29,7 +30,7 @@ const START_SHIFT: u32 = ID_BITS;
 const LAST_SHIFT: u32 = START_SHIFT + 4;
 const COUNT_SHIFT: u32 = LAST_SHIFT + 4;
 const INLINE: usize = 4;
-/// In place of a count: the rest of the slot is a count, a place in the spill area and its era.
+/// In place of a count: the rest of the slot is a count, where the ids end in the spill area, and its era.
 const SPILLED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
@@ -44,146 +45,94 @@ struct Slot {
 struct Bucket([Slot; 2]);
 
 pub struct Cache {
-    buckets: Box<[Bucket]>,
-    /// For what does not fit in a slot: ids, then spans, then the bytes of a long word.
+    has_spans: bool,
+    buckets: Box<[Bucket; BUCKETS]>,
+    /// For what does not fit in a slot: spans, then ids, then the [`quads`] of a long word.
     spill: Vec<u32>,
     era: u32,
 }
 
-/// Whether whole words are looked up, or pieces of one.
+/// A word to look up.
 #[derive(Clone, Copy)]
-pub struct Kind {
-    /// What each adds to the count of words.
-    words: u32,
-    /// Moves it to another bucket than a word with the same bytes has.
-    salt: usize,
-}
-
-impl Kind {
-    pub const WORD: Self = Self { words: 1, salt: 0 };
-
-    /// With `ignore_merges`, the same bytes can have other tokens as a piece than as a word.
-    pub fn piece(differs_from_word: bool) -> Self {
-        Self { words: 0, salt: differs_from_word as usize }
-    }
-
-    #[inline(always)]
-    fn bucket(self, key: Key) -> usize {
-        (key.hash() >> (64 - BUCKET_BITS)) as usize ^ self.salt
-    }
-}
-
-/// A word that is not in the cache, and where its tokens are about to start.
-pub struct Vacancy {
-    word: Range<usize>,
-    key: Key,
+pub struct Word<'a> {
+    pub bytes: &'a [u8],
+    /// Where it starts in the text.
+    pub start: usize,
+    pub key: Key,
     bucket: usize,
-    mark: usize,
 }
 
 impl Cache {
-    pub fn new() -> Self {
-        Self {
-            buckets: vec![Bucket::default(); 1 << BUCKET_BITS].into(),
-            spill: Vec::new(),
-            era: 0,
-        }
+    pub fn new(has_spans: bool) -> Self {
+        let buckets =
+            vec![Bucket::default(); BUCKETS].try_into().unwrap_or_else(|_| unreachable!());
+        Self { has_spans, buckets, spill: Vec::new(), era: 0 }
     }
 
-    /// Adds the tokens of `word` if they are known, and else says where they will go.
+    /// The slot of `word`, which becomes the first of its bucket.
     #[inline]
-    pub fn recall(
-        &mut self,
-        source: &Source,
-        word: Range<usize>,
-        kind: Kind,
-        out: &mut Output,
-    ) -> Option<Vacancy> {
-        let key = source.key(word.start..word.end.min(word.start + LONGEST_WORD + 1));
-        let bucket = kind.bucket(key);
-        let [latest, earlier] = &mut self.buckets[bucket].0;
-        if earlier.key == key {
-            core::mem::swap(latest, earlier);
+    pub fn find(&mut self, word: &Word) -> Option<[u32; INLINE]> {
+        let slots = &mut self.buckets[word.bucket % BUCKETS].0;
+        if slots[1].key == word.key {
+            slots.swap(0, 1);
         }
-        let slot = *latest;
-        if slot.key == key
-            && self.copy_out(slot, &source.text[word.clone()], word.start as u32, out)
-        {
-            return None;
-        }
-        Some(Vacancy { word, key, bucket, mark: out.tokens.ids.len() })
+        let Slot { key, tokens } = slots[0];
+        let is_current = || match tokens {
+            [SPILLED, _, _, era] if era != self.era => false,
+            [SPILLED, _, end, _] if word.bytes.len() > KEY_BYTES => quads(word.bytes)
+                .zip(&self.spill[end as usize..])
+                .all(|(quad, &other)| quad == other),
+            _ => true,
+        };
+        (key == word.key && is_current()).then_some(tokens)
     }
 
+    /// Adds the tokens of `word`, if they are known.
     #[inline]
-    fn copy_out(&self, slot: Slot, word: &[u8], start: u32, out: &mut Output) -> bool {
-        let [SPILLED, count, at, era] = slot.tokens else {
-            for token in &slot.tokens[..(slot.tokens[0] >> COUNT_SHIFT) as usize] {
-                out.tokens.ids.push(token & ID_MASK);
-                if out.offsets {
-                    out.tokens.spans.push([
-                        start + (token >> START_SHIFT & 15),
-                        start + (token >> LAST_SHIFT & 15) + 1,
-                    ]);
-                }
-            }
+    pub fn recall(&mut self, word: &Word, tokens: &mut Tokens) -> bool {
+        let Some(found) = self.find(word) else { return false };
+        let start = word.start as u32;
+        let [SPILLED, count, end, _] = found else {
+            batch::append_tokens(&[u32x4::from_array(found)], &[start], self.has_spans, tokens);
             return true;
         };
-        if era != self.era {
-            return false;
+        let (before, ids) = self.spill[..end as usize].split_at((end - count) as usize);
+        tokens.ids.extend(ids.iter().map(|id| id & ID_MASK));
+        if self.has_spans {
+            let spans = before[before.len() - ids.len()..].iter();
+            tokens.spans.extend(spans.map(|span| [start + (span & 0xFFFF), start + (span >> 16)]));
         }
-        let (ids, rest) = self.spill[at as usize..].split_at(count as usize);
-        let (spans, bytes) = rest.split_at(if out.offsets { ids.len() } else { 0 });
-        if word.len() > KEY_BYTES && !bytemuck::cast_slice(bytes).starts_with(word) {
-            return false;
-        }
-        out.tokens.ids.extend_from_slice(ids);
-        out.tokens
-            .spans
-            .extend(spans.iter().map(|span| [start + (span & 0xFFFF), start + (span >> 16)]));
         true
     }
 
-    /// Keeps the tokens that were added since `vacancy` was found.
+    /// Keeps `tokens` as those of `word`, which has at most [`LONGEST_WORD`] bytes.
     #[inline]
-    pub fn remember(&mut self, vacancy: Vacancy, source: &Source, out: &Output) {
-        let Vacancy { word, key, bucket, mark } = vacancy;
-        if word.len() > LONGEST_WORD {
-            return;
-        }
-        let ids = &out.tokens.ids[mark..];
-        let spans =
-            if out.offsets { &out.tokens.spans[out.tokens.spans.len() - ids.len()..] } else { &[] };
+    pub fn remember(&mut self, word: &Word, Tokens { ids, spans, .. }: &Tokens) {
         let spans = spans.iter().map(|span| span.map(|at| at - word.start as u32));
-
+        let is_long = word.bytes.len() > KEY_BYTES;
         let mut tokens: [u32; INLINE];
-        if word.len() <= KEY_BYTES
-            && ids.len() <= INLINE
-            && spans.clone().all(|[start, end]| start < end)
-        {
+        if !is_long && ids.len() <= INLINE && spans.clone().all(|[start, end]| start < end) {
             tokens = core::array::from_fn(|i| ids.get(i).copied().unwrap_or(0));
             for (token, [start, end]) in tokens.iter_mut().zip(spans) {
                 *token |= start << START_SHIFT | (end - 1) << LAST_SHIFT;
             }
             tokens[0] |= (ids.len() as u32) << COUNT_SHIFT;
         } else {
-            if self.spill.len() + 2 * ids.len() + word.len() > SPILL_ROOM {
+            if self.spill.len() + 2 * ids.len() + word.bytes.len() > SPILL_ROOM {
                 self.next_era();
             }
-            tokens = [SPILLED, ids.len() as u32, self.spill.len() as u32, self.era];
-            self.spill.extend_from_slice(ids);
             self.spill.extend(spans.map(|[start, end]| start | end << 16));
-            if word.len() > KEY_BYTES {
-                let at = self.spill.len();
-                self.spill.resize(at + word.len().div_ceil(4), 0);
-                bytemuck::cast_slice_mut(&mut self.spill[at..])[..word.len()]
-                    .copy_from_slice(&source.text[word]);
+            self.spill.extend(ids.iter().map(|id| id & ID_MASK));
+            tokens = [SPILLED, ids.len() as u32, self.spill.len() as u32, self.era];
+            if is_long {
+                self.spill.extend(quads(word.bytes));
             }
         }
-        let [latest, earlier] = &mut self.buckets[bucket].0;
-        if latest.key != key {
+        let [latest, earlier] = &mut self.buckets[word.bucket % BUCKETS].0;
+        if latest.key != word.key {
             *earlier = *latest;
         }
-        *latest = Slot { key, tokens };
+        *latest = Slot { key: word.key, tokens };
     }
 
     #[cold]
@@ -191,7 +140,13 @@ impl Cache {
         self.spill.clear();
         match self.era.checked_add(1) {
             Some(era) => self.era = era,
-            None => *self = Self::new(),
+            None => *self = Self::new(self.has_spans),
         }
     }
+}
+
+/// What tells a long word from others with its key: its length, and its bytes four at a time.
+fn quads(word: &[u8]) -> impl Iterator<Item = u32> {
+    let whole = word.as_chunks().0.iter().chain(word.last_chunk());
+    core::iter::once(word.len() as u32).chain(whole.map(|&quad| u32::from_le_bytes(quad)))
 }

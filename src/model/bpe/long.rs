@@ -1,77 +1,14 @@
-//! Joins the neighbours with the lowest rank, the leftmost first, until no pair merges.
+//! Merges words of any length.
 
-use super::pairs::{Merged, NEVER, Pairs, UNMERGED};
+use super::{
+    Symbol,
+    pairs::{Merged, NEVER, Pairs, UNMERGED},
+};
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
-use wide::u32x4;
-
-/// The most symbols that [`merge_short`] takes: a position fits in the six bits below a rank.
-pub const SHORT: usize = 64;
 
 /// Symbols merged at a time in a huge word, so that the heap stays in the processor's cache.
 const WINDOW: usize = 2048;
-
-/// A token in the making. It starts where the one before it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Symbol {
-    pub id: u32,
-    pub end: u32,
-}
-
-/// For short words, looking at every pair again is quicker than keeping a heap.
-///
-/// `first_pair(i)` is the merge of symbols `i` and `i + 1`, which a caller may know a quick way to.
-#[inline]
-pub fn merge_short(
-    symbols: &mut Vec<Symbol>,
-    pairs: &Pairs,
-    first_pair: impl Fn(usize, &[Symbol]) -> Merged,
-) {
-    let count = symbols.len();
-    // By the left symbol of each pair: its rank and position as one key, and what it becomes.
-    let mut keys = [u32x4::splat(u32::MAX); SHORT / 4];
-    let mut results = [0; SHORT];
-    let set =
-        |keys: &mut [u32x4; SHORT / 4], at: usize, merged: Merged, results: &mut [u32; SHORT]| {
-            bytemuck::cast_mut::<_, [u32; SHORT]>(keys)[at % SHORT] = merged.rank << 6 | at as u32;
-            results[at % SHORT] = merged.id;
-        };
-    for at in 0..count - 1 {
-        set(&mut keys, at, first_pair(at, symbols), &mut results);
-    }
-    let mut alive = u64::MAX >> (SHORT - count);
-    loop {
-        let lowest = keys[..count.div_ceil(4)].iter().fold(keys[0], |a, &b| a.min(b)).reduce_min();
-        if lowest >> 6 == NEVER {
-            break;
-        }
-        let at = lowest as usize % SHORT;
-        let later = alive & (!1 << at);
-        let (absorbed, later) = (later.trailing_zeros() as usize, later & (later - 1));
-        alive &= !(1 << absorbed);
-        let id = results[at];
-        symbols[at] = Symbol { id, end: symbols[absorbed].end };
-        set(&mut keys, absorbed, UNMERGED, &mut results);
-
-        let next = symbols.get(later.trailing_zeros() as usize);
-        set(&mut keys, at, next.map_or(UNMERGED, |next| pairs.get(id, next.id)), &mut results);
-        if let Some(before) = (alive & !(!0 << at)).checked_ilog2() {
-            set(
-                &mut keys,
-                before as usize,
-                pairs.get(symbols[before as usize].id, id),
-                &mut results,
-            );
-        }
-    }
-    let mut kept = 0;
-    while alive != 0 {
-        symbols[kept] = symbols[alive.trailing_zeros() as usize];
-        alive &= alive - 1;
-        kept += 1;
-    }
-    symbols.truncate(kept);
-}
 
 /// A merge that is about to be made.
 pub struct Candidate {

@@ -1,0 +1,200 @@
+//! Merges short words, many side by side.
+//!
+//! A merge must wait for two look-ups in a table too large for the processor's caches. Alone, a
+//! word spends most of its time on that. Here all the words take one step, and then all their
+//! look-ups are fetched together.
+
+use super::{
+    Symbol,
+    pairs::{Merged, NEVER, NO_ID, Pairs},
+};
+use alloc::{vec, vec::Vec};
+use wide::u32x4;
+
+/// Places in a lane: they fit in the six bits below a rank, and in one mask.
+const PLACES: usize = 64;
+
+/// The most symbols in a short word. One that merges with nothing stands at either end.
+pub const SHORT: usize = PLACES - 2;
+
+const LANES: usize = 32;
+
+/// One word on its way.
+#[derive(Clone)]
+struct Lane {
+    /// By the left symbol of each pair, its rank and then its place: the lowest merges next.
+    keys: [[u32x4; 4]; PLACES / 16],
+    /// By the same, what the pair becomes.
+    results: [u32; PLACES],
+    symbols: [Symbol; PLACES],
+    /// The places whose symbols have not been taken in by a neighbour.
+    alive: u64,
+    /// Whether more than the first 16 keys are in use.
+    is_wide: bool,
+    /// The caller's name for the word.
+    tag: usize,
+}
+
+/// A pair to look up, and whose it is.
+#[derive(Clone, Copy, Default)]
+struct Question {
+    left: u32,
+    right: u32,
+    lane: u16,
+    place: u16,
+    line: u32,
+}
+
+#[derive(Default)]
+pub struct ShortMerger {
+    lanes: Vec<Lane>,
+    used: usize,
+    active: Vec<u16>,
+    questions: Vec<Question>,
+}
+
+impl ShortMerger {
+    pub fn clear(&mut self) {
+        self.used = 0;
+        self.active.clear();
+        self.questions.clear();
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.used == LANES
+    }
+
+    /// Takes a word of at most [`SHORT`] symbols. `known(i)` may say what symbols `i` and `i + 1`
+    /// become, where the caller has a quicker way to tell.
+    #[inline]
+    pub fn add(&mut self, tag: usize, symbols: &[Symbol], known: impl Fn(usize) -> Option<Merged>) {
+        if self.lanes.is_empty() {
+            let symbols = [Symbol { id: NO_ID, end: 0 }; PLACES];
+            let keys = Default::default();
+            self.lanes =
+                vec![
+                    Lane { keys, results: [0; PLACES], symbols, alive: 0, is_wide: false, tag: 0 };
+                    LANES
+                ];
+        }
+        let (lane, count) = (&mut self.lanes[self.used], symbols.len());
+        (lane.tag, lane.is_wide) = (tag, count > 16);
+        lane.alive = u64::MAX >> (SHORT - count);
+        lane.keys[0] = [u32x4::splat(u32::MAX); 4];
+        if lane.is_wide {
+            lane.keys = [lane.keys[0]; PLACES / 16];
+        }
+        for (at, &symbol) in symbols.iter().enumerate() {
+            lane.symbols[(at + 1) % PLACES] = symbol;
+            let Some(next) = symbols.get(at + 1) else { break };
+            match known(at) {
+                Some(merged) => lane.set(at + 1, merged),
+                None => {
+                    self.questions.push(Question::new(symbol.id, next.id, self.used as u16, at + 1))
+                }
+            }
+        }
+        lane.symbols[count + 1].id = NO_ID;
+        self.active.push(self.used as u16);
+        self.used += 1;
+    }
+
+    /// Merges all the words that were added.
+    pub fn run(&mut self, pairs: &Pairs) {
+        let Some(lanes) = self.lanes.first_chunk_mut::<LANES>() else { return };
+        while !self.active.is_empty() {
+            fetch(&mut self.questions, pairs);
+            answer(&self.questions, pairs, lanes);
+            self.questions.clear();
+            step(&mut self.active, lanes, &mut self.questions);
+        }
+    }
+
+    /// The tag and tokens of a word that has been run, which is then forgotten.
+    #[inline]
+    pub fn take(&mut self) -> Option<(usize, impl Iterator<Item = Symbol>)> {
+        self.used = self.used.checked_sub(1)?;
+        let lane = &self.lanes[self.used];
+        let mut rest = lane.alive & !1;
+        let tokens = (0..rest.count_ones() - 1).map(move |_| {
+            let place = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            lane.symbols[place % PLACES]
+        });
+        Some((lane.tag, tokens))
+    }
+}
+
+#[inline(never)]
+fn fetch(questions: &mut [Question], pairs: &Pairs) {
+    for question in questions.iter_mut() {
+        question.line = pairs.locate(question.left, question.right) as u32;
+    }
+    pairs.prefetch(questions.iter().map(|question| question.line as usize));
+}
+
+#[inline(never)]
+fn answer(questions: &[Question], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
+    for &Question { left, right, lane, place, line } in questions {
+        lanes[lane as usize % LANES].set(place as usize, pairs.read(line as usize, left, right));
+    }
+}
+
+/// Makes one merge in each lane, and retires those that have none to make.
+#[inline(never)]
+fn step(active: &mut Vec<u16>, lanes: &mut [Lane; LANES], questions: &mut Vec<Question>) {
+    active.retain(|&number| {
+        let lane = &mut lanes[number as usize % LANES];
+        let lowest = lane.lowest_key();
+        let place = lowest as usize % PLACES;
+        let merges = lowest / PLACES as u32 != NEVER;
+        if merges {
+            let (before, after) = lane.merge(place);
+            let [left, id, right] = [before, place, after].map(|at| lane.symbols[at % PLACES].id);
+            questions.extend([
+                Question::new(left, id, number, before),
+                Question::new(id, right, number, place),
+            ]);
+        }
+        merges
+    });
+}
+
+impl Question {
+    #[inline(always)]
+    fn new(left: u32, right: u32, lane: u16, place: usize) -> Self {
+        Self { left, right, lane, place: place as u16, line: 0 }
+    }
+}
+
+impl Lane {
+    #[inline(always)]
+    fn set(&mut self, place: usize, merged: Merged) {
+        let keys = bytemuck::cast_mut::<_, [u32; PLACES]>(&mut self.keys);
+        keys[place % PLACES] = merged.rank * PLACES as u32 + place as u32;
+        self.results[place % PLACES] = merged.id;
+    }
+
+    /// For so few pairs, looking at all of them again is quicker than keeping a heap.
+    #[inline(always)]
+    fn lowest_key(&self) -> u32 {
+        let of_group = |[a, b, c, d]: [u32x4; 4]| a.min(b).min(c.min(d));
+        let mut lowest = of_group(self.keys[0]);
+        if self.is_wide {
+            lowest = self.keys.into_iter().map(of_group).fold(lowest, u32x4::min);
+        }
+        lowest.reduce_min()
+    }
+
+    /// Merges the symbol at `place` with the next, and returns the places of its new neighbours.
+    #[inline(always)]
+    fn merge(&mut self, place: usize) -> (usize, usize) {
+        let later = self.alive & (!1 << place);
+        let taken = later.trailing_zeros() as usize % PLACES;
+        self.alive ^= 1 << taken;
+        self.symbols[place] = Symbol { id: self.results[place], end: self.symbols[taken].end };
+        bytemuck::cast_mut::<_, [u32; PLACES]>(&mut self.keys)[taken] = u32::MAX;
+        let before = 63 - (self.alive & !(!0 << place)).leading_zeros();
+        (before as usize, (later & (later - 1)).trailing_zeros() as usize)
+    }
+}
