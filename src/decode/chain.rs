@@ -18,6 +18,9 @@ use core::mem::swap;
 /// Real files have four at most, and every token passes through them all.
 const MAX_DECODERS: usize = 64;
 
+/// Replacements in a row multiply, so that a small file could make decoding take for ever.
+const MAX_GROWTH: usize = 1024;
+
 /// WordPiece's `cleanup`, in the order in which it applies.
 const CLEANUP: [(&str, &str); 11] = [
     (" .", "."),
@@ -67,6 +70,9 @@ impl Chain {
                     lower(decoder, spec, engine, &mut steps)?;
                 }
             }
+        }
+        if steps.iter().map(Step::growth).fold(1, usize::saturating_mul) > MAX_GROWTH {
+            bail!(LimitExceeded, "the decoders can make a token over {MAX_GROWTH} times as long");
         }
         let joins = |step: &Step| matches!(step, Step::Fuse | Step::Mend(_));
         Ok(Self { unjoined: steps.iter().position(joins).unwrap_or(steps.len()), steps })

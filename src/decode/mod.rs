@@ -149,7 +149,7 @@ fn unknown_id(tokenizer: &Tokenizer, id: u32) -> Error {
     error!(UnknownId, "id {id} is not in the vocabulary: {why} {last}. Is it another tokenizer's?")
 }
 
-/// A file's decoders can make a token as long as they like, so sizes are checked as they grow.
+/// A few ids can stand for any amount of text, so its size is checked as it grows.
 fn check_length(bytes: usize) -> Result<()> {
     if bytes > MAX_TEXT_BYTES {
         bail!(LimitExceeded, "the decoded text is over {MAX_TEXT_BYTES} bytes; decode it in parts");

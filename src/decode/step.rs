@@ -78,6 +78,20 @@ pub(super) struct Context {
 }
 
 impl Step {
+    /// The most that it can multiply a token's length by, where that is up to the file.
+    pub fn growth(&self) -> usize {
+        match self {
+            Self::Replace { pattern, content, .. } if !pattern.is_empty() => {
+                content.len().div_ceil(pattern.len()).max(1)
+            }
+            Self::Replace { content, .. } | Self::ReplaceMatches { content, .. } => {
+                content.len() + 1
+            }
+            Self::EndWords(suffix) if suffix.is_empty() => 2,
+            _ => 1,
+        }
+    }
+
     /// Takes the next piece of a token, which `ends` there or not.
     pub fn feed(
         &self,
@@ -248,7 +262,7 @@ fn strip(state: &mut State, mut text: &[u8], content: &[u8], limits: [u32; 2], o
         (0..take(&mut state.trailing)).for_each(|_| out.push(content));
         out.push(text);
     }
-    let withheld = run.min(stop - state.trailing);
+    let withheld = run.min(stop.saturating_sub(state.trailing));
     state.trailing += withheld;
     (withheld..run).for_each(|_| out.push(content));
 }

@@ -1,5 +1,6 @@
 //! Bytes that may not be UTF-8: tokens can end in the middle of a character.
 
+use crate::utf8::is_continuation;
 use alloc::{string::String, vec::Vec};
 
 pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
@@ -22,10 +23,6 @@ pub(super) enum Replacement {
 
 pub(super) fn as_str(bytes: &[u8]) -> Option<&str> {
     simdutf8::basic::from_utf8(bytes).ok()
-}
-
-pub(super) fn is_continuation(byte: u8) -> bool {
-    byte & 0xC0 == 0x80
 }
 
 /// The length of `bytes` without a last character that more bytes could complete.

@@ -153,6 +153,12 @@ describe("refusals", () => {
     }
   });
 
+  test("more text than one call may give", () => {
+    const tokenizer = withDecoders(replace("a", "a".repeat(1000)));
+    const ids = new Uint32Array(300_000).fill(idsOf("a")[0]);
+    expect(() => tokenizer.decode(ids)).toThrow(expect.objectContaining({ code: "LIMIT_EXCEEDED" }));
+  });
+
   test("decoders that multiply a token without end", () => {
     const tokenizer = withDecoders(...Array(4).fill(replace("a", "a".repeat(20_000))));
     expect(() => tokenizer.decode(idsOf("a"))).toThrow(expect.objectContaining({ code: "LIMIT_EXCEEDED" }));
