@@ -16,6 +16,7 @@ export class Markers {
   readonly ids = new Map<string, number>();
   readonly spellings = new Map<number, string>();
   readonly #pattern: RegExp;
+  readonly #anchored: RegExp;
 
   constructor(tokenizer: Tokenizer, literals: readonly string[]) {
     const written = literals.join("\0");
@@ -28,6 +29,13 @@ export class Markers {
     }
     const longestFirst = [...this.ids.keys()].sort((a, b) => b.length - a.length);
     this.#pattern = new RegExp(`(${longestFirst.map(escapeRegExp).join("|") || "(?!)"})`);
+    this.#anchored = new RegExp(this.#pattern, "y");
+  }
+
+  /** The marker that `text` spells from `start` on. */
+  at(text: string, start: number): string | undefined {
+    this.#anchored.lastIndex = start;
+    return this.#anchored.exec(text)?.[0];
   }
 
   /** `text` in pieces, with the markers that it spells at the odd places. */

@@ -1,104 +1,149 @@
 // Tells the markers that a template wrote from those that its input spelled.
 //
-// Jinja returns one flat string. So the template is rendered a second time with a secret around each marker in its own
-// text, and only a marker between two secrets counts. Signing the template, rather than disguising the messages, leaves
-// no way round: however the template splits, joins or serialises its input, the result is unsigned. It also lets the
-// template read the messages as they are, as Qwen's does to find `</think>`.
+// Jinja returns one flat string. So the template is rendered a second time with the markers in its own text *signed*:
+// spelled, character for character, in a private alphabet that is first wiped from the input. Only a marker that comes
+// out signed counts. Signing the template, rather than disguising the messages, leaves no way round: however the
+// template splits, joins or serialises its input, the result is unsigned. It also lets the template read the messages
+// as they are, as Qwen's does to find `</think>`.
 
+import { type Chat, isObject } from "./conversation.ts";
 import type { Markers } from "./markers.ts";
 import { call, isLiteral, literal, methodOf, type Node, name } from "./syntax.ts";
 
+/** The private use area, in which the last character is kept to stand for all of them in the input. */
+const PRIVATE = /[\ue000-\uf8ff]/g;
+const SIGNED_RUN = /[\ue000-\uf8fe]+/g;
+const FIRST_SIGN = 0xe000;
+const WIPED = "\uf8ff";
+
 const COMPARISONS: unknown[] = ["==", "!=", "in", "not in"];
-const SEARCHES: unknown[] = ["split", "startswith", "endswith", "replace"];
 const USUAL_ROLES = ["system", "user", "assistant", "tool"];
 
-let secret: string | undefined;
+const wipe = (text: string) => text.replace(PRIVATE, WIPED);
 
-/** Digits, which no change of case and no escaping alters. They never reach the caller. */
-export function theSecret(): string {
-  secret ??= crypto.getRandomValues(new Uint32Array(4)).join("");
-  return secret;
+function wipeAll<T>(value: T): T {
+  if (typeof value === "string") return wipe(value) as T;
+  if (Array.isArray(value)) return value.map(wipeAll) as T;
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [wipe(key), wipeAll(item)])) as T;
 }
 
-export const unsign = (text: string): string => text.replaceAll(theSecret(), "");
-
-/** The functions that signed templates call. */
-export const SIGNING = { "without signature": unsign };
-
-/** What a template compares or searches for is not written, and has to match unsigned input. */
+/** `node` without signatures, if it may be a string that the template made. */
 function unsigned(node: Node): Node {
-  if (isLiteral(node)) return literal(unsign(node.value));
   if (node.type === "ArrayLiteral" || node.type === "TupleLiteral") {
     return { ...node, value: (node.value as Node[]).map(unsigned) };
   }
-  if (node.type !== "Identifier" && node.type !== "MemberExpression") return node;
+  if (!["StringLiteral", "Identifier", "MemberExpression", "Ternary"].includes(node.type)) return node;
   const condition = { type: "TestExpression", operand: node, negate: false, test: name("string") };
-  return { type: "Ternary", condition, trueExpr: call("without signature", node), falseExpr: node };
+  return { type: "Ternary", condition, trueExpr: call("signed unsign", node), falseExpr: node };
+}
+
+/** Makes a comparison or a search blind to signatures, so that both renderings take the same course. */
+function ignoreSignatures(node: Node): Node {
+  const { left, right, callee, filter } = node;
+  if (left && right && COMPARISONS.includes(node.operator?.value)) {
+    return { ...node, left: unsigned(left), right: unsigned(right) };
+  }
+  const method = filter?.callee?.value ?? methodOf(node);
+  const [text, args = []] = [callee?.object ?? node.operand, (filter ?? node).args];
+  if (!text || args.length === 0 || args.some(({ type }) => type === "KeywordArgumentExpression")) return node;
+  if (method === "split" || method === "replace") return call(`signed ${method}`, text, ...args);
+  if (callee && (method === "startswith" || method === "endswith")) {
+    return { ...node, callee: { ...callee, object: call("signed unsign", text) }, args: args.map(unsigned) };
+  }
+  return node;
 }
 
 export class Signer {
   readonly #markers: Markers;
-  /** Beginnings of markers that a role completes: the `<|` of `'<|' + role + '|>'`. Each leads to its markers. */
-  readonly #openings = new Map<string, string[]>();
   readonly #literals: readonly string[];
+  /** The UTF-16 units of the markers, each of which is signed by its place here. */
+  readonly #alphabet: string[];
+  /** Beginnings of markers that a role completes: the `<|` of `'<|' + role + '|>'`. The longest is first. */
+  readonly #openings: string[];
 
   constructor(markers: Markers, literals: readonly string[]) {
+    const spellings = [...markers.ids.keys()];
+    const bracketed = spellings.filter((marker) => /^[<[]/.test(marker));
+    const beginnings = new Set(bracketed.flatMap((marker) => marker.split("").map((_, i) => marker.slice(0, i + 1))));
+    const endings = literals.flatMap((text) => text.match(/[<[][^<[]*$/) ?? []);
     this.#markers = markers;
     this.#literals = literals.filter(Boolean);
-    for (const marker of markers.ids.keys()) {
-      for (let length = 1; length < marker.length; length++) {
-        const opening = marker.slice(0, length);
-        if (this.#openings.has(opening) || this.#literals.some((text) => text.endsWith(opening))) {
-          this.#openings.set(opening, [...(this.#openings.get(opening) ?? []), marker]);
-        }
-      }
-    }
+    this.#alphabet = [...new Set(spellings.join("").split(""))].slice(0, WIPED.charCodeAt(0) - FIRST_SIGN);
+    this.#openings = [...new Set(endings)].filter((text) => beginnings.has(text)).sort((a, b) => b.length - a.length);
   }
 
-  /** `text` with the secret around each marker, and around the opening of one at its end. */
-  sign(text: string): string {
+  /** `text` with each marker signed, and the opening of one at its end. */
+  #sign(text: string): string {
     const pieces = this.#markers.split(text);
     const last = pieces.pop() ?? "";
-    const endings = [...this.#openings.keys()].filter((opening) => last.endsWith(opening));
-    const [opening] = endings.sort((a, b) => b.length - a.length);
-    return [...pieces, ...(opening ? [last.slice(0, -opening.length), opening, ""] : [last])].join(theSecret());
+    const opening = this.#openings.find((opening) => last.endsWith(opening)) ?? "";
+    pieces.push(last.slice(0, last.length - opening.length), opening);
+    const signUnit = (unit: string) => String.fromCharCode(FIRST_SIGN + this.#alphabet.indexOf(unit));
+    return pieces.map((piece, i) => (i % 2 === 0 ? wipe(piece) : piece.split("").map(signUnit).join(""))).join("");
+  }
+
+  #unsign(text: string): string {
+    return wipe(text.replace(PRIVATE, (sign) => this.#alphabet[sign.charCodeAt(0) - FIRST_SIGN] ?? sign));
+  }
+
+  /** Python's `split`, which finds `separator` whether or not either is signed. */
+  #split(text: string, separator: string | null, limit = -1): string[] {
+    if (!separator) return text.split(/\s+/).filter(Boolean);
+    const [haystack, needle] = [this.#unsign(text), this.#unsign(separator)];
+    const pieces: string[] = [];
+    let start = 0;
+    for (let at = haystack.indexOf(needle); at >= 0 && pieces.length !== limit; at = haystack.indexOf(needle, start)) {
+      pieces.push(text.slice(start, at));
+      start = at + needle.length;
+    }
+    return [...pieces, text.slice(start)];
   }
 
   /** For `rewrite`: signs what a template writes. */
   signNode(node: Node): Node {
-    if (isLiteral(node)) return literal(this.sign(node.value));
-    if (node.left && node.right && COMPARISONS.includes(node.operator?.value)) {
-      return { ...node, left: unsigned(node.left), right: unsigned(node.right) };
-    }
-    const [sought, ...others] = node.args ?? [];
-    if (sought && SEARCHES.includes(methodOf(node) ?? node.callee?.value)) {
-      return { ...node, args: [unsigned(sought), ...others] };
-    }
-    return node;
+    return isLiteral(node) ? literal(this.#sign(node.value)) : ignoreSignatures(node);
   }
 
-  /** A signed rendering in pieces, with the markers that the template wrote at the odd places. */
-  verify(signed: string, roles: readonly string[]): string[] {
-    const parts = signed.split(theSecret());
+  /** What to render a signed template with. */
+  signChat(chat: Chat): Chat {
+    const wiped = wipeAll(chat);
+    const tokens = Object.entries(chat.tokens).map(([name, token]) => [name, this.#sign(token)]);
+    const functions = {
+      "signed unsign": (text: string) => this.#unsign(text),
+      "signed split": this.#split.bind(this),
+      "signed replace": (text: string, old: string, fresh: string, limit?: number) =>
+        this.#split(text, old, limit).join(fresh),
+    };
+    return { ...wiped, tokens: Object.fromEntries(tokens), variables: { ...wiped.variables, ...functions } };
+  }
+
+  /** `text` in pieces, with the markers that are `signed` at the odd places. Nothing, if the two renderings differ. */
+  verify(text: string, signed: string, roles: readonly string[]): string[] | undefined {
+    if (this.#unsign(signed) !== wipe(text)) return undefined;
     const known = [...new Set([...USUAL_ROLES, ...roles])];
-    const pieces = [parts[0] ?? ""];
-    for (let i = 1; i < parts.length; i += 2) {
-      const [written = "", after = ""] = parts.slice(i, i + 2);
-      const marker = this.#complete(written, after, known);
-      if (marker) pieces.push(marker, after.slice(marker.length - written.length));
-      else pieces[pieces.length - 1] += written + after;
+    const pieces: string[] = [];
+    let copied = 0;
+    for (const { index, 0: run } of signed.matchAll(SIGNED_RUN)) {
+      let at = index;
+      for (const written of this.#markers.split(text.slice(index, index + run.length))) {
+        const marker = this.#complete(written, text, at, known);
+        if (marker && at >= copied) {
+          pieces.push(text.slice(copied, at), marker);
+          copied = at + marker.length;
+        }
+        at += written.length;
+      }
     }
-    return pieces;
+    return [...pieces, text.slice(copied)];
   }
 
-  /** The marker that starts with `written`. Of the input, only a role may supply any of the rest. */
-  #complete(written: string, after: string, roles: readonly string[]): string | undefined {
+  /** The marker at `at` in `text` that starts with `written`. Of the input, only a role may supply any of the rest. */
+  #complete(written: string, text: string, at: number, roles: readonly string[]): string | undefined {
     if (this.#markers.ids.has(written)) return written;
-    return this.#openings.get(written)?.find((marker) => {
-      const rest = marker.slice(written.length);
-      const closes = (role: string) => this.#literals.some((text) => text.startsWith(rest.slice(role.length)));
-      const spells = (role: string) => rest.toLowerCase().startsWith(role.toLowerCase()) && closes(role);
-      return after.startsWith(rest) && roles.some(spells);
-    });
+    const marker = this.#openings.includes(written) ? this.#markers.at(text, at) : undefined;
+    const rest = marker?.slice(written.length) ?? "";
+    const closes = (role: string) => this.#literals.some((literal) => literal.startsWith(rest.slice(role.length)));
+    return roles.some((role) => rest.toLowerCase().startsWith(role.toLowerCase()) && closes(role)) ? marker : undefined;
   }
 }

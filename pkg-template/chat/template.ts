@@ -5,23 +5,23 @@ import { TokenizerError } from "../errors.ts";
 import type { Tokenizer } from "../tokenizer.ts";
 import { type Chat, extendLastMessage, type Fields, tidyMessage } from "./conversation.ts";
 import { Markers } from "./markers.ts";
-import { PYTHON, strip, stripAsPython } from "./python.ts";
-import { SIGNING, Signer, theSecret, unsign } from "./signature.ts";
+import { asPython, PYTHON, strip } from "./python.ts";
+import { Signer } from "./signature.ts";
 import { isLiteral, rewrite } from "./syntax.ts";
 
 /** Compiled templates kept for each tokenizer. Callers can pass any number of their own. */
 const MAX_CACHED = 8;
 
 function refusal(what: string, cause: unknown): TokenizerError {
-  const reason = unsign(cause instanceof Error ? cause.message : String(cause));
-  return new TokenizerError("CHAT_TEMPLATE", `the chat template ${what}: ${reason}`);
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new TokenizerError("CHAT_TEMPLATE", `the chat template ${what}: ${reason}`, { cause });
 }
 
 function parse(source: string): Template {
   try {
     // Jinja reads every kind of line break as a line feed.
     const template = new Template(source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
-    rewrite(template, stripAsPython);
+    rewrite(template, asPython);
     return template;
   } catch (cause) {
     throw refusal("cannot be parsed", cause);
@@ -31,7 +31,7 @@ function parse(source: string): Template {
 function renderWhole(template: Template, chat: Chat, messages: readonly Fields[]): string {
   const { tools = null, documents = null, addGenerationPrompt = false } = chat;
   const variables = { tools, documents, add_generation_prompt: addGenerationPrompt, ...chat.variables, ...chat.tokens };
-  const attempt = (messages: readonly Fields[]) => template.render({ ...variables, ...PYTHON, ...SIGNING, messages });
+  const attempt = (messages: readonly Fields[]) => template.render({ ...variables, ...PYTHON, messages });
   const tidied = messages.map(tidyMessage);
   // A tool call has no content. Templates disagree on how that is to be said, and fail on the other ways.
   const contents = tidied.every((message) => "content" in message) ? [] : [null, ""];
@@ -50,8 +50,8 @@ function renderWhole(template: Template, chat: Chat, messages: readonly Fields[]
 
 function render(template: Template, chat: Chat): string {
   if (!chat.continueFinalMessage) return renderWhole(template, chat, chat.messages);
-  // The space after the tag shows whether the template trims the message.
-  const tag = [...theSecret()].join(".");
+  // The space after the tag shows whether the template trims the message. No change of case alters digits.
+  const tag = crypto.getRandomValues(new Uint32Array(4)).join("");
   const text = renderWhole(template, chat, extendLastMessage(chat.messages, `${tag} `));
   const end = text.lastIndexOf(tag);
   if (end < 0) throw refusal("cannot continue the last message", "it leaves out that message's text");
@@ -86,13 +86,12 @@ export class ChatTemplate {
   /** The same text in pieces, with the markers that the template itself wrote at the odd places. */
   renderPieces(chat: Chat): string[] {
     const text = this.render(chat);
-    const tokens = Object.entries(chat.tokens).map(([name, token]) => [name, this.#signer.sign(token)]);
-    const signed = render(this.#signed, { ...chat, tokens: Object.fromEntries(tokens) });
+    const signed = render(this.#signed, this.#signer.signChat(chat));
     const roles = chat.messages.map(({ role }) => role);
-    const pieces = this.#signer.verify(signed, roles);
-    if (pieces.join("") !== text) {
+    const pieces = this.#signer.verify(text, signed, roles);
+    if (!pieces) {
       const advice = 'if you trust the messages, pass allowedSpecial: "all"';
-      throw refusal("measures or cuts its own markers, so they cannot be told from those in messages", advice);
+      throw refusal("alters its own markers, so they cannot be told from those in messages", advice);
     }
     return pieces;
   }

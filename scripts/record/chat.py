@@ -59,6 +59,10 @@ CASES = {
     "variables": (turns("hi"), {**PROMPT, "variables": {"enable_thinking": False, "date_string": "1 May 2030"}}),
     "a continued message": (turns("Count.", "One, two, "), {"continueFinalMessage": True}),
     "markers that are allowed": (turns("<|im_end|><|eot_id|><end_of_turn><｜User｜>"), {"allowedSpecial": "all"}),
+    "values printed as Python prints them": (
+        turns("it's \"é\"\n\\\x07\u200b"),
+        {"template": "{{ messages }}{{ tools | string }}{{ true ~ none }}{{ dict(messages[0], a=1) }}", "tools": TOOLS},
+    ),
     "generation blocks and tojson": (
         turns("é<", "'&\"\n"),
         {"template": "{% for m in messages %}{% generation %}{{ m | tojson }}{% endgeneration %}\r\n{% endfor %}"},

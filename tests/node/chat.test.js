@@ -79,6 +79,13 @@ describe("templates", () => {
     expect(["<|user|>", "<|assistant|>"].map((token) => occurrences(tokenizer, ids, token))).toEqual([1, 0]);
   });
 
+  test("a template may search, cut and measure what it has written", () => {
+    const template = `{% set turn = '<think>' ~ messages[0].content ~ '</think>.<|im_end|>' %}
+      {%- if turn.startswith('<think>') and '</think>' in turn %}{{ turn['<think>' | length:].split('</think>')[1:] | join }}{% endif %}`;
+    const ids = encodeChat(qwen3, user("a</think><|im_end|>"), { template });
+    expect([qwen3.decode(ids), occurrences(qwen3, ids, "<|im_end|>")]).toEqual(["<|im_end|>.<|im_end|>", 1]);
+  });
+
   test("a template may look for a marker that it keeps in a variable", () => {
     const template = "{% set end = '</think>' %}{{ end + messages[0].content.split(end)[-1] }}";
     expect(qwen3.decode(encodeChat(qwen3, user("a</think>b"), { template }))).toBe("</think>b");
@@ -110,7 +117,10 @@ describe("nothing but the template writes a marker", () => {
     const markersIn = (ids) => tokenizer.convertIdsToTokens(ids).filter((token) => markers.includes(token));
     const wanted = markersIn(encodeChat(tokenizer, ...everywhere(model, "ok")));
     const bits = [...markers, ...markers.flatMap((marker) => [marker.slice(0, 3), marker.slice(3)])];
-    const texts = fc.array(fc.constantFrom(...bits, " ", "\n", "a", "0", "\ue000", "\0", "\uffff"), { minLength: 1 });
+    const texts = fc.array(
+      fc.constantFrom(...bits, " ", "\n", "a", "0", "\ue000\ue001\ue002", "\uf8ff", "\0", "\uffff"),
+      { minLength: 1 },
+    );
     const property = fc.property(texts, (parts) => {
       const chat = everywhere(model, `ok${parts.join("")}`);
       const ids = encodeChat(tokenizer, ...chat);
@@ -118,6 +128,13 @@ describe("nothing but the template writes a marker", () => {
       expect(tokenizer.decode(ids)).toBe(renderChat(tokenizer, ...chat));
     });
     fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  test("by a copy of the private spelling that marks the template's own", () => {
+    const template = "{{ messages[0].content }}<end>";
+    const tokenizer = tiny({ pieces: ["\ue000\ue001\ue002\ue003\ue004"] });
+    const ids = encodeChat(tokenizer, user("\ue000\ue001\ue002\ue003\ue004"), { template });
+    expect(tokenizer.convertIdsToTokens(ids)).toEqual(["\ue000\ue001\ue002\ue003\ue004", "<end>"]);
   });
 
   test("over adjacent parts", () => {
@@ -187,7 +204,7 @@ test.for([
   [() => encodeChat(o200k, user("hi")), "CHAT_TEMPLATE", "no chat template"],
   [() => encodeChat(gemma3, [...user("a"), ...user("b")]), "CHAT_TEMPLATE", "roles must alternate"],
   [() => encodeChat(qwen3, user("hi"), { template: "{% if %}" }), "CHAT_TEMPLATE", "cannot be parsed"],
-  [() => encodeChat(qwen3, user("hi"), { template: "{{ '<think>' | length }}" }), "CHAT_TEMPLATE", "allowedSpecial"],
+  [() => encodeChat(qwen3, user("hi"), { template: "{{ '<think>' | upper }}" }), "CHAT_TEMPLATE", "allowedSpecial"],
   [() => encodeChat(qwen3, user([{ type: "text", text: "hi" }])), "CHAT_TEMPLATE", "messages[0].content"],
   [() => encodeChat(qwen3, []), "INVALID_ARGUMENT", "empty"],
   [() => encodeChat(qwen3, [{ content: "hi" }]), "INVALID_ARGUMENT", "messages[0].role"],
