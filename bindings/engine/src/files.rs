@@ -81,7 +81,7 @@ pub fn to_json(handle: Handle) -> Outcome<String> {
 pub fn to_files(handle: Handle) -> Outcome<Array> {
     let entries = Array::new();
     for (name, content) in with_tokenizer(handle, |tokenizer| format::to_files(tokenizer.spec()))? {
-        entries.push(&Array::of2(&JsValue::from_str(&name), &Uint8Array::from(&content[..])));
+        entries.push(&Array::of2(&name.into(), &Uint8Array::from(&content[..])));
     }
     Ok(entries)
 }
