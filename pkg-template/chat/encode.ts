@@ -54,21 +54,22 @@ export function encodeAuthored(
   const expected = stretches.filter(({ kind }) => kind === "marker").map(({ text }) => markers.ids.get(text));
   // Any text may hold characters that the vocabulary lacks.
   const unknown = markers.ids.get(tokenizer.specialTokens.unk ?? "");
-  const findForged = (ids: Uint32Array) => {
+  const hasNoOthers = (ids: Uint32Array) => {
     let next = 0;
-    return ids.find((id) => {
-      if (id === unknown || !markers.spellings.has(id)) return false;
-      next = expected.indexOf(id, next) + 1;
-      return next === 0;
-    });
+    for (let i = 0; i < ids.length; i++) {
+      if (!markers.hasId(ids[i]) || ids[i] === unknown) continue;
+      next = expected.indexOf(ids[i], next) + 1;
+      if (next === 0) return false;
+    }
+    return true;
   };
 
   // Keeping spellings plain is nearly always enough. But a normaliser can make a marker of a look-alike, and a model
   // can have one as an ordinary piece, so the ids have the last word.
   const ids = encode(tokenizer, stretches);
-  if (findForged(ids) === undefined) return ids;
+  if (hasNoOthers(ids)) return ids;
   const strict = encodeStrictly(tokenizer, stretches);
-  if (findForged(strict) === undefined) return strict;
+  if (hasNoOthers(strict)) return strict;
   throw new TokenizerError(
     "CHAT_TEMPLATE",
     "a message holds text that this vocabulary can only spell as one of its markers; remove that text, " +

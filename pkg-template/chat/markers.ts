@@ -14,22 +14,28 @@ const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&
 export class Markers {
   /** By spelling. */
   readonly ids = new Map<string, number>();
-  readonly spellings = new Map<number, string>();
+  /** By id. */
+  readonly #flags: Uint8Array;
   readonly #pattern: RegExp;
   readonly #anchored: RegExp;
 
   constructor(tokenizer: Tokenizer, literals: readonly string[]) {
+    this.#flags = new Uint8Array(tokenizer.vocabSize);
     const written = literals.join("\0");
     for (const { id, content, special } of tokenizer.addedTokens) {
       const isWritten = content.length > 1 && PUNCTUATION.test(content) && written.includes(content);
       if (special || isWritten || STRUCTURAL.test(content)) {
         this.ids.set(content, id);
-        this.spellings.set(id, content);
+        this.#flags[id] = 1;
       }
     }
     const longestFirst = [...this.ids.keys()].sort((a, b) => b.length - a.length);
     this.#pattern = new RegExp(`(${longestFirst.map(escapeRegExp).join("|") || "(?!)"})`);
     this.#anchored = new RegExp(this.#pattern, "y");
+  }
+
+  hasId(id: number): boolean {
+    return this.#flags[id] === 1;
   }
 
   /** The marker that `text` spells from `start` on. */

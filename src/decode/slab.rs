@@ -67,7 +67,10 @@ impl Slab {
         out.reserve(ids.len() * WIDTH);
         let (to, mut written, mut copied) = (out.as_mut_ptr(), out.len(), 0);
         for &id in ids {
-            let Some(slot @ &[.., length @ ..UNUSUAL]) = self.slots.get(id as usize) else { break };
+            let Some(slot @ &[.., length]) = self.slots.get(id as usize) else { break };
+            if length == UNUSUAL {
+                break;
+            }
             // SAFETY: each id so far advanced `written` by less than the `WIDTH` reserved for it.
             unsafe { to.add(written).copy_from_nonoverlapping(slot.as_ptr(), WIDTH) };
             written += length as usize;

@@ -62,7 +62,7 @@ fn convert(window: &[u8; 18]) -> Option<([u8x16; 2], u16)> {
     let high = (is_long & first << 4 | b >> 2 & u8x16::splat(0x0F)) & !is_ascii;
     let low = is_ascii.select(first, b << 6 | c & u8x16::splat(0x3F));
     let starts = (is_ascii | at_least(0xC0)).to_bitmask() as u16;
-    Some(([low.unpack_lo(high), low.unpack_hi(high)], starts))
+    Some(([low.interleave_low(high), low.interleave_high(high)], starts))
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ function run(code) {
   return promisify(execFile)(process.execPath, ["example.mjs"], { cwd: folder, timeout: 100_000 });
 }
 
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+const pages = [...readdirSync(root), ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
 const examples = pages
   .filter((page) => page.endsWith(".md"))
   .flatMap((page) => {
