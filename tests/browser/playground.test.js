@@ -29,7 +29,7 @@ describe("Tokens", () => {
 
   test("marks a token and its id together, by pointer and by keyboard", async () => {
     const app = await visit({ text: texts.award });
-    await app.editor.getByText("award").hover();
+    await app.editor.locator(".token", { hasText: "award" }).hover();
     await eventually(() => app.page.locator(".id-grid .hovered data").textContent()).toBe(`${o200k.award[1]}`);
     await app.page.getByRole("option").first().hover();
     await eventually(() => app.editor.locator(".hovered").textContent()).toBe("the");
@@ -144,7 +144,7 @@ describe("Tokens", () => {
 describe("Inside a token", () => {
   test("shows the spelling and the bytes, and replays the merges", async () => {
     const app = await visit({ view: "inside", text: texts.award });
-    await app.editor.getByText("award").click();
+    await app.editor.locator(".token", { hasText: "award" }).click();
     await eventually(() => app.value("Id")).toBe(`${o200k.award[1]}`);
     expect(await app.value("Spelling")).toBe("Ġaward");
     expect(await app.value("6 bytes")).toBe("20 61 77 61 72 64");
@@ -338,7 +338,7 @@ describe("Links", () => {
     const places = { Tokens: ".cm-line", Inside: ".stages", Compare: ".panes", Batch: ".matrix", Chat: ".editor" };
     for (const [view, place] of Object.entries(places)) {
       await app.page.getByRole("navigation").getByText(view).click();
-      await eventually(() => app.page.locator(place).textContent()).toContain("<img");
+      await eventually(() => app.page.locator(place).textContent()).toMatch(/<.*img/);
       expect(await app.page.locator("img").count()).toBe(0);
     }
     expect(await app.page.evaluate(() => window.ran)).toBeUndefined();

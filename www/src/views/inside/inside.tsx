@@ -6,8 +6,8 @@ export function InsideView() {
   return (
     <div class="view inside-view">
       <TextPanel />
-      <StagesPanel />
       <TokenPanel />
+      <StagesPanel />
     </div>
   );
 }

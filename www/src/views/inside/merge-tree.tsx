@@ -6,8 +6,6 @@ import { MUTED } from "../../tokens.ts";
 import { Button } from "../../ui/controls.tsx";
 import { Chip } from "../../ui/layout.tsx";
 
-const LEAF_WIDTH = 56;
-
 interface TreeNode {
   id: number;
   /** The centre, in leaves from the left, and the height above the leaves. */
@@ -34,7 +32,7 @@ export function MergeTree({
   const move = (by: number) => (step.value = Math.min(Math.max(step.value + by, 0), merges.length));
   const nodes = treeOf(token);
   const levels = nodes[nodes.length - 1].level;
-  const width = (merges.length + 1) * LEAF_WIDTH;
+  const leaves = merges.length + 1;
   const stateOf = (node: TreeNode) =>
     node.step > step.value ? "future" : node.parent && node.parent.step <= step.value ? "merged" : "present";
   const merge = merges[step.value - 1];
@@ -42,8 +40,8 @@ export function MergeTree({
   return (
     <div class="merges">
       <div class="tree" role="img" tabIndex={0} aria-label={`Merge tree of ${labels.get(token.id)}`}>
-        <div style={{ width: `${width}px`, "--levels": levels }}>
-          <svg viewBox={`0 0 ${merges.length + 1} ${levels}`} preserveAspectRatio="none" aria-hidden="true">
+        <div style={{ "--leaves": leaves, "--levels": levels }}>
+          <svg viewBox={`0 0 ${leaves} ${levels}`} preserveAspectRatio="none" aria-hidden="true">
             {nodes.map(
               ({ x, level, parent }, index) =>
                 parent && (
@@ -59,7 +57,7 @@ export function MergeTree({
             <span
               key={index}
               class={`node ${stateOf(node)}`}
-              style={{ left: `${node.x * LEAF_WIDTH}px`, bottom: `${(100 * node.level) / levels}%` }}
+              style={{ left: `${(100 * node.x) / leaves}%`, bottom: `${(100 * node.level) / levels}%` }}
             >
               <Chip tint={stateOf(node) === "present" ? tint : MUTED}>
                 {labels.get(node.id)}

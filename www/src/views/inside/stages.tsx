@@ -41,7 +41,7 @@ function Stages(inspection: Inspection) {
           </Chip>
         ))}
       </Stage>
-      <Stage name="Tokens" note="each word, in pieces that the vocabulary has">
+      <Stage name="Tokens" note="pieces that the vocabulary has">
         {clustersOf(fromText).map((cluster, index) => (
           <Cluster
             key={index}
