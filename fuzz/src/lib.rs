@@ -46,11 +46,13 @@ pub fn check_engine(spec: Spec, text: &str) {
     let _ = tokenizer.n_best(text, 3);
 
     let Ok(decoded) = tokenizer.decode(&ids, false) else { return };
-    let (mut stream, mut streamed) = (Stream::new(false), String::new());
+    let (mut stream, mut streamed, mut piece) = (Stream::new(false), String::new(), String::new());
     for id in ids {
-        stream.push(&tokenizer, &[id], &mut streamed).expect("ids that decode also stream");
+        stream.push(&tokenizer, &[id], &mut piece).expect("ids that decode also stream");
+        streamed += &piece;
     }
-    stream.flush(&tokenizer, &mut streamed).expect("ids that decode also stream");
+    stream.flush(&tokenizer, &mut piece).expect("ids that decode also stream");
+    streamed += &piece;
     assert_eq!(streamed, decoded);
 }
 
