@@ -13,7 +13,7 @@ pub fn char_len(first: u8) -> usize {
 }
 
 /// The character that starts at `at` of the UTF-8 in `bytes`, and its length.
-#[inline]
+#[inline(always)]
 pub fn char_at(bytes: &[u8], at: usize) -> (char, usize) {
     let first = bytes[at] as u32;
     let more = |i: usize| bytes[at + i] as u32 & 0x3F;

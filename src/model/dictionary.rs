@@ -24,45 +24,79 @@ pub struct Dictionary {
     lines: Vec<Line>,
 }
 
+/// A text, ready to be looked up.
+#[derive(Clone, Copy)]
+pub struct Query {
+    /// What its slot holds besides the id. For a long text that is a zero byte, which no key
+    /// starts with, and then more of a hash.
+    key: [u64; 2],
+    hash: u32,
+}
+
+impl Query {
+    /// For the `len` bytes that `text` starts with.
+    #[inline(always)]
+    pub fn new(text: &[u8], len: usize) -> Self {
+        if len <= INLINE_BYTES {
+            let key = Key::new(text, len);
+            return Self { key: key.halves(), hash: key.hash() };
+        }
+        let mut hasher = FixedState::default().build_hasher();
+        hasher.write(&text[..len]);
+        let hash = hasher.finish();
+        Self { key: [(hash | 1) << 8, 0], hash: (hash >> 32) as u32 }
+    }
+}
+
 impl Dictionary {
     /// Of two ids with one text the later wins.
     pub fn new(lexicon: Lexicon) -> Self {
         let lines = vec![Line([VACANT; 4]); lexicon.len() as usize * 3 / 8 + 1];
         let mut dictionary = Self { lexicon, lines };
-        let mut batch = Vec::new();
+        let mut queries = Vec::new();
         for first in (0..dictionary.lexicon.len()).step_by(64) {
-            let ids = first..dictionary.lexicon.len().min(first + 64);
-            batch.extend(ids.map(|id| (id, fingerprint(dictionary.lexicon.get(id)))));
-            dictionary.prefetch(batch.iter().map(|(_, (_, hash))| *hash));
-            for (id, ([low, high], hash)) in batch.drain(..).filter(|(_, (key, _))| *key != VACANT)
-            {
-                let (line, slot) = dictionary.find(dictionary.lexicon.get(id), [low, high], hash);
-                dictionary.lines[line].0[slot] = [low, high | (id as u64) << ID_SHIFT];
+            let lexicon = &dictionary.lexicon;
+            let ids = first..lexicon.len().min(first + 64);
+            queries.extend(
+                ids.clone().map(|id| Query::new(lexicon.text_from(id), lexicon.get(id).len())),
+            );
+            dictionary.prefetch(&queries);
+            for (id, query) in ids.zip(queries.drain(..)).filter(|(_, query)| query.key != VACANT) {
+                let (line, slot) = dictionary.find(dictionary.lexicon.get(id), query);
+                dictionary.lines[line].0[slot] =
+                    [query.key[0], query.key[1] | (id as u64) << ID_SHIFT];
             }
         }
         dictionary
     }
 
-    #[inline]
     pub fn get(&self, text: &[u8]) -> Option<u32> {
-        if text.len() > self.lexicon.longest {
-            return None;
-        }
-        let (key, hash) = fingerprint(text);
-        let (line, slot) = self.find(text, key, hash);
-        let slot = self.lines[line].0[slot];
-        (slot != VACANT).then_some((slot[1] >> ID_SHIFT) as u32)
+        self.answer(text, Query::new(text, text.len()))
     }
 
-    /// Readies the look-ups of the words whose keys have these hashes.
+    /// Readies the answers to `queries`.
+    pub fn prefetch(&self, queries: &[Query]) {
+        prefetch(queries.iter().map(|query| {
+            let home = scale(query.hash, self.lines.len());
+            (self.lines[home].0[0][0] ^ self.lines[self.after(home)].0[0][0]) as u32
+        }));
+    }
+
     #[inline]
-    pub fn prefetch(&self, hashes: impl Iterator<Item = u32>) {
-        prefetch(hashes.map(|hash| self.lines[scale(hash, self.lines.len())].0[0][0] as u32));
+    pub fn answer(&self, text: &[u8], query: Query) -> Option<u32> {
+        let (line, slot) = self.find(text, query);
+        let slot = self.lines[line].0[slot];
+        (slot[0] != 0).then_some((slot[1] >> ID_SHIFT) as u32)
+    }
+
+    #[inline(always)]
+    fn after(&self, line: usize) -> usize {
+        if line + 1 == self.lines.len() { 0 } else { line + 1 }
     }
 
     /// The slot that holds `text`, or else the vacant one where it belongs.
     #[inline(always)]
-    fn find(&self, text: &[u8], key: [u64; 2], hash: u32) -> (usize, usize) {
+    fn find(&self, text: &[u8], Query { key, hash }: Query) -> (usize, usize) {
         let mut line = scale(hash, self.lines.len());
         loop {
             let slots = &self.lines[line].0;
@@ -82,21 +116,7 @@ impl Dictionary {
                 }
                 stops &= stops - 1;
             }
-            line = if line + 1 == self.lines.len() { 0 } else { line + 1 };
+            line = self.after(line);
         }
     }
-}
-
-/// What a slot holds of `text`, and its hash. For a long text that is a zero byte, which no key
-/// starts with, and then more of the hash.
-#[inline(always)]
-fn fingerprint(text: &[u8]) -> ([u64; 2], u32) {
-    if text.len() <= INLINE_BYTES {
-        let key = Key::new(text, text.len());
-        return (key.halves(), key.hash());
-    }
-    let mut hasher = FixedState::default().build_hasher();
-    hasher.write(text);
-    let hash = hasher.finish();
-    ([(hash | 1) << 8, 0], (hash >> 32) as u32)
 }

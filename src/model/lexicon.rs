@@ -85,6 +85,12 @@ impl Lexicon {
         }
     }
 
+    /// The text of `id`, and then that of all later ids.
+    #[inline]
+    pub fn text_from(&self, id: u32) -> &[u8] {
+        &self.text[self.starts[id as usize] as usize..]
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&[u8], u32)> {
         (0..self.len()).map(|id| (self.get(id), id)).filter(|(text, _)| !text.is_empty())
     }

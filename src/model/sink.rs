@@ -8,8 +8,6 @@ use core::ops::Range;
 pub struct Job {
     /// Its first byte in the text, and its end.
     pub span: [u32; 2],
-    /// That of its [`Key`](crate::key::Key).
-    pub hash: u32,
     /// It was cut from a longer word.
     pub is_piece: bool,
     /// The caller's name for it.

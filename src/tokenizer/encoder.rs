@@ -89,15 +89,14 @@ impl Lesson {
             if word.bytes.len() > LONGEST_WORD || cache.find(&word).is_some() {
                 continue;
             }
-            let job = job(&word, at, batch, words);
-            let latest = &mut self.latest[(job.hash >> 24) as usize];
-            let is_same = |other: &Job| {
-                (other.hash, other.is_piece, other.span[1] - other.span[0])
-                    == (job.hash, job.is_piece, word.bytes.len() as u32)
-            };
-            if !self.jobs.get(*latest as usize).is_some_and(is_same) {
+            let latest = &mut self.latest[(word.key.hash() >> 24) as usize];
+            if !self
+                .jobs
+                .get(*latest as usize)
+                .is_some_and(|job| batch.are_alike(job.tag as usize, at))
+            {
                 *latest = self.jobs.len() as u16;
-                self.jobs.push(job);
+                self.jobs.push(job(&word, at, batch, words));
             }
         }
     }
@@ -107,7 +106,6 @@ impl Lesson {
 fn job(word: &Word, at: usize, batch: &Batch, words: &Words) -> Job {
     Job {
         span: [word.start as u32, (word.start + word.bytes.len()) as u32],
-        hash: word.key.hash(),
         is_piece: batch.is_piece(at, words),
         tag: at as u16,
     }

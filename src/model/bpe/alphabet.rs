@@ -1,6 +1,6 @@
 //! The symbols that a word starts as, before any merge.
 
-use super::Symbol;
+use super::{Symbol, pairs::NO_ID};
 use crate::{
     model::{Spelling, dictionary::Dictionary, unknown::Unknown},
     spec,
@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 
 /// A symbol for each byte or each character, and what happens where there is none.
 pub struct Alphabet {
-    /// The symbols that are a single byte, wherever it stands in a word.
-    pub bytes: [Option<u32>; 256],
+    /// The symbols that are a single byte, wherever it stands in a word, or else [`NO_ID`].
+    pub bytes: [u32; 256],
     pub unknown: Unknown,
     fuse_unknown: bool,
     continuing_prefix: Vec<u8>,
@@ -29,7 +29,9 @@ impl Alphabet {
             });
         let is_plain = continuing_prefix.is_empty() && end_suffix.is_empty();
         Self {
-            bytes: core::array::from_fn(|byte| tokens.get(&[byte as u8]).filter(|_| is_plain)),
+            bytes: core::array::from_fn(|byte| {
+                tokens.get(&[byte as u8]).filter(|_| is_plain).unwrap_or(NO_ID)
+            }),
             unknown,
             fuse_unknown: model.fuse_unknown,
             continuing_prefix,
@@ -47,7 +49,7 @@ impl Alphabet {
     /// unknown characters fuse, or vanish and let their neighbours meet.
     pub fn keeps_together(&self, left: u8, right: u8, has_every_byte: bool) -> bool {
         let [left_known, right_known] =
-            [left, right].map(|byte| self.bytes[byte as usize].is_some());
+            [left, right].map(|byte| self.bytes[byte as usize] != NO_ID);
         match self.unknown.id {
             _ if has_every_byte => false,
             Some(_) => !right_known && (self.fuse_unknown || self.unknown.falls_back()),
@@ -55,21 +57,29 @@ impl Alphabet {
         }
     }
 
+    /// Fills `symbols`, and says whether there is one for each byte.
     #[inline]
-    pub fn spell(&mut self, word: &[u8], tokens: &Dictionary, symbols: &mut Vec<Symbol>) {
+    pub fn spell(&mut self, word: &[u8], tokens: &Dictionary, symbols: &mut Vec<Symbol>) -> bool {
+        let mut has_all = true;
         symbols.clear();
-        if tokens.lexicon.spelling == Spelling::Bytes {
-            let known = |(&byte, end)| Some(Symbol { id: self.bytes[byte as usize]?, end });
-            symbols.extend(word.iter().zip(1..).filter_map(known));
-        } else {
-            self.spell_chars(word, tokens, symbols);
+        symbols.extend(word.iter().enumerate().map(|(at, &byte)| {
+            let id = self.bytes[byte as usize];
+            has_all &= id != NO_ID;
+            Symbol { id, end: at as u32 + 1 }
+        }));
+        match tokens.lexicon.spelling {
+            _ if has_all => {}
+            Spelling::Bytes => symbols.retain(|symbol| symbol.id != NO_ID),
+            _ => self.spell_chars(word, tokens, symbols),
         }
+        has_all
     }
 
     fn spell_chars(&mut self, word: &[u8], tokens: &Dictionary, symbols: &mut Vec<Symbol>) {
         // As in tokenizers, an unknown token is held back until a known character comes.
         let mut held: Option<Symbol> = None;
         let mut end = 0;
+        symbols.clear();
         while let Some(&first) = word.get(end) {
             let start = end;
             end += char_len(first);
@@ -82,7 +92,8 @@ impl Alphabet {
                 text = &self.affixed;
             }
             let ending_here = |id| Symbol { id, end: end as u32 };
-            if let Some(id) = self.bytes[first as usize].or_else(|| tokens.get(text)) {
+            let of_byte = Some(self.bytes[first as usize]).filter(|&id| id != NO_ID);
+            if let Some(id) = of_byte.or_else(|| tokens.get(text)) {
                 symbols.extend(held.take().map(|held| Symbol { end: start as u32, ..held }));
                 symbols.push(ending_here(id));
             } else if let Some(ids) = self.unknown.byte_ids(text) {

@@ -8,7 +8,9 @@ mod short;
 mod shortcuts;
 
 use super::{
-    Job, Lexicon, Outlet, Seams, Sink, Spelling, dictionary::Dictionary, unknown::Unknown,
+    Job, Lexicon, Outlet, Seams, Sink, Spelling,
+    dictionary::{Dictionary, Query},
+    unknown::Unknown,
 };
 use crate::{
     Result,
@@ -20,7 +22,7 @@ use crate::{
 use alloc::{vec, vec::Vec};
 use alphabet::Alphabet;
 use long::{Candidate, HeapMerger};
-use pairs::{Merged, Pairs, UNMERGED};
+use pairs::{Merged, Pairs};
 use short::{SHORT, ShortMerger};
 
 /// The most bytes in a word that no seam lets us cut. Real ones have a few hundred.
@@ -36,6 +38,7 @@ pub struct Bpe {
     self_encoding: Option<Vec<bool>>,
     /// Ids from here on are characters that merge but are not tokens themselves.
     real_ids: u32,
+    queries: Vec<Query>,
     short: ShortMerger,
     heap: HeapMerger,
     symbols: Vec<Symbol>,
@@ -76,10 +79,8 @@ impl Bpe {
         let alphabet = Alphabet::new(model, &tokens, unknown);
         let pairs = Pairs::new(&model.merges, rank);
         let byte_pairs = (0..=u16::MAX).map(|pair| {
-            match pair.to_be_bytes().map(|byte| alphabet.bytes[byte as usize]) {
-                [Some(left), Some(right)] => pairs.get(left, right),
-                _ => UNMERGED,
-            }
+            let [left, right] = pair.to_be_bytes().map(|byte| alphabet.bytes[byte as usize]);
+            pairs.get(left, right)
         });
         let self_encoding = (!model.ignore_merges).then(|| {
             if alphabet.has_affixes() {
@@ -104,6 +105,7 @@ impl Bpe {
             pairs,
             self_encoding,
             real_ids,
+            queries: Vec::new(),
             short: ShortMerger::default(),
             heap: HeapMerger::default(),
             symbols: Vec::new(),
@@ -119,28 +121,27 @@ impl Bpe {
     pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
         // Words may be left from a call that failed.
         self.short.clear();
-        self.tokens.prefetch(jobs.iter().map(|job| job.hash));
+        let query =
+            |job: &Job| Query::new(&outlet.text[job.span[0] as usize..], outlet.bytes(job).len());
+        self.queries.clear();
+        self.queries.extend(jobs.iter().map(query));
+        self.tokens.prefetch(&self.queries);
         for (tag, job) in jobs.iter().enumerate() {
             let word = outlet.bytes(job);
-            if let Some(id) = self.whole_token(word, job.is_piece) {
-                outlet.deliver(job, |sink| Ok(sink.push_whole(id)))?;
+            if let Some(id) = self.whole_token(word, self.queries[tag], job.is_piece) {
+                outlet.deliver(job, |sink| {
+                    sink.push_whole(id);
+                    Ok(())
+                })?;
                 continue;
             }
-            self.spell(word)?;
+            let is_bytes = self.spell(word)?;
             if self.symbols.len() > SHORT {
-                self.heap.merge_in_windows(
-                    &core::mem::take(&mut self.symbols),
-                    &self.pairs,
-                    &mut self.symbols,
-                );
+                let symbols = core::mem::take(&mut self.symbols);
+                self.heap.merge_in_windows(&symbols, &self.pairs, &mut self.symbols);
                 outlet.deliver(job, |sink| self.emit(sink))?;
                 continue;
             }
-            let is_bytes = self.symbols.len() == word.len()
-                && self.symbols.iter().zip(word).all(|(symbol, &byte)| {
-                    self.tokens.lexicon.spelling == Spelling::Bytes
-                        || self.alphabet.bytes[byte as usize] == Some(symbol.id)
-                });
             let byte_pair =
                 |at: usize| self.byte_pairs[(word[at] as usize) << 8 | word[at + 1] as usize];
             self.short.add(tag, &self.symbols, |at| is_bytes.then(|| byte_pair(at)));
@@ -162,14 +163,9 @@ impl Bpe {
 
     /// The token that is known to be all of `word`.
     #[inline]
-    fn whole_token(&self, word: &[u8], is_piece: bool) -> Option<u32> {
-        match &self.self_encoding {
-            None if is_piece => None,
-            None => self.tokens.get(word),
-            Some(proved) => {
-                self.tokens.get(word).filter(|&id| id < self.real_ids && proved[id as usize])
-            }
-        }
+    fn whole_token(&self, word: &[u8], query: Query, is_piece: bool) -> Option<u32> {
+        let id = self.tokens.answer(word, query).filter(|&id| id < self.real_ids)?;
+        self.self_encoding.as_ref().map_or(!is_piece, |proved| proved[id as usize]).then_some(id)
     }
 
     /// Encodes with each merge passed over by chance.
@@ -179,7 +175,10 @@ impl Bpe {
         dropout: f32,
         random: &mut fastrand::Rng,
     ) -> Result<()> {
-        if let Some(id) = self.whole_token(sink.word, false).filter(|_| dropout == 0.0) {
+        if dropout == 0.0
+            && let Some(id) =
+                self.whole_token(sink.word, Query::new(sink.word, sink.word.len()), false)
+        {
             sink.push_whole(id);
             return Ok(());
         }
@@ -224,7 +223,7 @@ impl Bpe {
     }
 
     #[inline]
-    fn spell(&mut self, word: &[u8]) -> Result<()> {
+    fn spell(&mut self, word: &[u8]) -> Result<bool> {
         if word.len() > MAX_WORD_BYTES {
             bail!(
                 LimitExceeded,
@@ -232,8 +231,7 @@ impl Bpe {
                 word.len()
             );
         }
-        self.alphabet.spell(word, &self.tokens, &mut self.symbols);
-        Ok(())
+        Ok(self.alphabet.spell(word, &self.tokens, &mut self.symbols))
     }
 
     fn emit(&self, sink: &mut Sink) -> Result<()> {

@@ -14,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use core::ops::Range;
 use wide::u32x4;
 
-const SIZE: usize = 512;
+const SIZE: usize = 2048;
 
 /// The next few hundred words of a text. A piece of a word counts as one here.
 pub struct Batch {
@@ -159,6 +159,13 @@ impl Batch {
     fn span(&self, at: usize) -> [usize; 2] {
         let end = if self.has_gaps { self.ends[at % SIZE] } else { self.starts[(at + 1) % SIZE] };
         [self.starts[at % SIZE] as usize, end as usize]
+    }
+
+    /// Whether two words are very likely the same.
+    #[inline]
+    pub fn are_alike(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|at| (self.hashes[at % SIZE], self.span(at)[1] - self.span(at)[0]));
+        a == b
     }
 
     #[inline(always)]
