@@ -7,13 +7,18 @@ export async function timeOnce(work) {
   return performance.now() - start;
 }
 
-/** The median milliseconds of a call of `work`, which is warmed up and then repeated for `cap` milliseconds. */
-export async function timeRepeatedly(work, cap) {
+async function repeat(work, ms, atLeast) {
   const times = [];
-  await work();
-  for (const until = performance.now() + cap; times.length < 3 || performance.now() < until; ) {
+  for (const until = performance.now() + ms; times.length < atLeast || performance.now() < until; ) {
     times.push(await timeOnce(work));
   }
+  return times;
+}
+
+/** The median milliseconds of a call of `work`, which is warmed up and then repeated for `cap` milliseconds. */
+export async function timeRepeatedly(work, cap) {
+  await repeat(work, cap / 2, 1);
+  const times = await repeat(work, cap, 3);
   return times.sort((a, b) => a - b)[times.length >> 1];
 }
 
