@@ -57,16 +57,19 @@ const wasmModules = (flavour) => ({
   load: async (path) => (path.endsWith(".wasm") ? { code: await standInFor(path, flavour), moduleType: "js" } : null),
 });
 
-/** The regex translator's top level is half the cost of importing the package, and few tokenizers need it to run. */
+/** Parsing and running the regex translator is a quarter of Node's import time, and few tokenizers need it. */
 const deferredRegexTranslator = {
   name: "deferred-regex-translator",
   resolveId: (specifier) => (specifier === "oniguruma-to-es" ? "\0deferred" : undefined),
   async load(path) {
     if (path !== "\0deferred") return;
     return `
-      function load(exports) { ${await asOneScript("oniguruma-to-es", "cjs")}; return exports; }
-      let library;
-      export const toRegExp = (...args) => (library ??= load({})).toRegExp(...args);`;
+      const source = ${JSON.stringify(await asOneScript("oniguruma-to-es", "cjs"))};
+      const library = {};
+      export function toRegExp(pattern, options) {
+        if (!library.toRegExp) process.getBuiltinModule("node:vm").compileFunction(source, ["exports"])(library);
+        return library.toRegExp(pattern, options);
+      }`;
   },
 };
 
@@ -145,7 +148,9 @@ export async function bundle(name) {
       // One character past Latin-1 would double the memory of a whole file, inlined wasm included.
       minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
       // Each file is another wait at start-up, so what the entries share is one.
-      codeSplitting: { groups: [{ name: "core", test: /pkg-template[\\/](internal|encodings[\\/]bundled)\.ts$/ }] },
+      codeSplitting: {
+        groups: [{ name: "core", test: /pkg-template[\\/](index|internal|encodings[\\/]bundled)\.ts$/ }],
+      },
       // Jest has no `import()` without a flag.
       dynamicImportInCjs: false,
     },

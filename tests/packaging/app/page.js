@@ -1,0 +1,3 @@
+import { check } from "./check.js";
+
+document.querySelector("output").textContent = JSON.stringify(check());

@@ -1,0 +1,3 @@
+import { checkHeavy } from "./heavy.js";
+
+console.log(JSON.stringify(await checkHeavy()));
