@@ -10,10 +10,13 @@ import { TARGET, useRust, useWasmTools } from "./toolchain.js";
 
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext"];
 
+// Left alone, wasm-opt undoes `#[inline(never)]`, and V8 then spends tens of megabytes on optimising huge functions.
+const OPTIMIZE = ["-O3", "--one-caller-inline-max-function-size=50"];
+
 /** For each mode of the build, its changes to cargo's release profile and its flags for wasm-opt. */
 const MODES = {
-  release: { optimize: ["-O3"] },
-  names: { optimize: ["-O3", "--debuginfo"] },
+  release: { optimize: OPTIMIZE },
+  names: { optimize: [...OPTIMIZE, "--debuginfo"] },
   quick: {
     profile: {
       CARGO_PROFILE_RELEASE_LTO: "off",

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { cache } from "../../scripts/build/system.js";
 
 const endpoint = process.env.HF_ENDPOINT || "https://huggingface.co";
@@ -16,13 +16,12 @@ async function download(path) {
 
 /** The local path of one file of a Hub model. */
 export async function hubFile(model, name) {
-  const folder = join(cache, "models", model);
-  const path = join(folder, name);
+  const path = join(cache, "models", model, name);
   if (!existsSync(path)) {
     const response = await download(`${model}/resolve/main/${name}`);
     // Test files run side by side, and must not see half a download.
     const draft = join(cache, "models", randomUUID());
-    await mkdir(folder, { recursive: true });
+    await mkdir(dirname(path), { recursive: true });
     await writeFile(draft, response.body);
     await rename(draft, path);
   }
