@@ -1,6 +1,26 @@
-//! Tokenizers for every model family, exact to their references.
+//! Tokenizers for every model family, exact to their references: byte-level BPE, SentencePiece,
+//! WordPiece and Unigram. The crate is `no_std`, and needs only `alloc`.
+//!
+//! A file in any [`format`] is read into a [`Spec`], and a [`Tokenizer`] is compiled from that.
+//!
+//! ```
+//! use subword::{Tokenizer, format::{self, ReadOptions}};
+//!
+//! // BERT's vocab.txt: a token on each line. A tokenizer.json or a .model opens the same way.
+//! let file = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nhello\ntoken\n##izers\n!\n";
+//! let mut tokenizer = Tokenizer::new(format::read(file.as_bytes(), &ReadOptions::default())?)?;
+//!
+//! let ids = tokenizer.encode("Hello tokenizers!")?;
+//! assert_eq!(ids, [2, 5, 6, 7, 8, 3]);
+//! assert_eq!(tokenizer.decode(&ids, true)?, "hello tokenizers!");
+//! # Ok::<(), subword::Error>(())
+//! ```
+//!
+//! [`inputs`] adds padding, truncation and batches, [`budget`] fits text to a number of tokens,
+//! and [`train`] learns a new vocabulary.
 
 #![no_std]
+#![warn(missing_docs)]
 
 extern crate alloc;
 

@@ -3,6 +3,7 @@
 use super::pipeline::added_spellings;
 use crate::{
     Result, Spec,
+    normalize::Normalizers,
     regex::RegexEngine,
     spec::{AddedToken, VocabIndex},
     trie::Trie,
@@ -21,10 +22,12 @@ pub struct Names {
 
 impl Names {
     pub fn new(spec: &Spec, regex: RegexEngine) -> Result<Self> {
+        let is_any_normalized = spec.added_tokens.iter().any(|token| token.normalized);
+        let normalizers = if is_any_normalized { &spec.normalizers[..] } else { &[] };
         // Backwards, so that the first of two tokens with one id spells it.
         let places = spec.added_tokens.iter().enumerate().rev();
         Ok(Self {
-            added_spellings: added_spellings(spec, regex)?,
+            added_spellings: added_spellings(spec, &Normalizers::new(normalizers, regex)?)?,
             added_by_id: places.map(|(place, token)| (token.id, place as u32)).collect(),
             by_spelling: OnceBox::new(),
         })

@@ -13,7 +13,7 @@ use crate::{
     normalize::Normalizers,
     regex::RegexEngine,
     rewrite::Rewrites,
-    spec::{Algorithm, Model, PieceKind, PreTokenizer},
+    spec::{AddedToken, Algorithm, Model, PieceKind, PreTokenizer},
     split::{PreTokenizers, spell_with_spaces},
 };
 use alloc::{string::String, vec::Vec};
@@ -89,7 +89,7 @@ impl Pipeline {
             Spelling::AsWritten
         };
 
-        let spellings = added_spellings(spec, regex)?;
+        let spellings = added_spellings(spec, &normalizers)?;
         let added = |normalized| {
             let tokens = spec.added_tokens.iter().zip(&spellings);
             let tokens = tokens.filter(move |(token, _)| token.normalized == normalized);
@@ -270,17 +270,11 @@ fn can_read_spaces(spec: &Spec) -> bool {
 }
 
 /// What is looked for in the text, for each added token.
-pub fn added_spellings(spec: &Spec, regex: RegexEngine) -> Result<Vec<String>> {
-    let mut spellings: Vec<_> =
-        spec.added_tokens.iter().map(|token| token.content.clone()).collect();
-    if spec.added_tokens.iter().any(|token| token.normalized) {
-        let (normalizers, mut scratch) =
-            (Normalizers::new(&spec.normalizers, regex)?, Rewrites::default());
-        for (token, spelling) in spec.added_tokens.iter().zip(&mut spellings) {
-            if token.normalized {
-                *spelling = normalizers.apply(&token.content, false, &mut scratch)?.into();
-            }
-        }
-    }
-    Ok(spellings)
+pub fn added_spellings(spec: &Spec, normalizers: &Normalizers) -> Result<Vec<String>> {
+    let mut scratch = Rewrites::default();
+    let spell = |token: &AddedToken| match token.normalized {
+        true => normalizers.apply(&token.content, false, &mut scratch).map(String::from),
+        false => Ok(token.content.clone()),
+    };
+    spec.added_tokens.iter().map(spell).collect()
 }
