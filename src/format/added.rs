@@ -28,6 +28,7 @@ impl Spec {
 }
 
 /// [`Spec::add_tokens`], with a choice of ids.
+#[inline(never)]
 pub fn add(spec: &mut Spec, tokens: Vec<AddedToken>, mut numbering: Numbering) -> Result<usize> {
     if tokens.is_empty() {
         return Ok(0);
@@ -72,6 +73,7 @@ pub struct Lookup {
 }
 
 impl Lookup {
+    #[inline(never)]
     pub fn new(spec: &Spec, tokens: &[AddedToken]) -> Result<Self> {
         let first_byte = |token: &str| usize::from(token.bytes().next().unwrap_or(0));
         let (mut wanted, mut starts) = (Vocab::default(), [false; 256]);

@@ -3,6 +3,9 @@
 //! Opening has three steps: `detect` tells a file by its content, that format's reader makes a spec,
 //! and `folder` completes it from the configuration files beside it, or from defaults.
 //!
+//! Functions that loop over a vocabulary are never inlined: V8 recompiles the whole of a hot wasm
+//! function, and a large one costs it many megabytes.
+//!
 //! ```
 //! use subword::format::{self, ReadOptions};
 //!
@@ -17,6 +20,7 @@ mod detect;
 mod folder;
 mod json;
 mod ranks;
+mod regex_dialect;
 mod saved;
 mod sentencepiece;
 mod templates;

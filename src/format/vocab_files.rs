@@ -21,6 +21,7 @@ use alloc::vec;
 const CLIP_PATTERN: &str = r"'s|'t|'re|'ve|'m|'ll|'d|[\p{L}]+|[\p{N}]|[^\s\p{L}\p{N}]+";
 
 /// A token on each line, whose number is its id.
+#[inline(never)]
 pub fn read_txt(file: &[u8], config: &Config, options: &ReadOptions) -> Result<Spec> {
     let (mut vocab, mut first_blank) = (Vocab::default(), None);
     for (number, line) in detect::lines(detect::text(file.trim_ascii_end())?) {
@@ -122,6 +123,7 @@ fn word_piece(
 }
 
 /// Markers such as `[CLS]` and `<S>` are not words.
+#[inline(never)]
 fn is_lower_case(vocab: &Vocab) -> bool {
     let mut words = vocab.iter().filter(|(_, token)| !token.starts_with(['[', '<']));
     words.all(|(_, word)| word.chars().all(|c| c.to_lowercase().next() == Some(c)))
@@ -149,6 +151,7 @@ fn speech(vocab: Vocab, config: &Config) -> Result<Spec> {
     })
 }
 
+#[inline(never)]
 fn byte_level_bpe(vocab: Vocab, merges: &[u8], config: &Config) -> Result<Spec> {
     if find(&vocab, "Ġ").is_none() {
         bail!(

@@ -23,6 +23,7 @@ impl VocabBuilder {
         self.tokens.push(token).map(drop)
     }
 
+    #[inline(never)]
     pub fn finish(self) -> Result<Vocab> {
         let Self { tokens, ids } = self;
         if ids.iter().zip(0..).all(|(&id, place)| id == place) {
@@ -60,6 +61,7 @@ pub fn check_id(token: &str, id: u32) -> Result<u32> {
 }
 
 /// Streams a `{token: id}` object.
+#[inline(never)]
 pub fn read_map(reader: &mut Reader) -> Result<Vocab> {
     let mut builder = VocabBuilder::default();
     reader.open(b'{')?;
@@ -67,6 +69,12 @@ pub fn read_map(reader: &mut Reader) -> Result<Vocab> {
         builder.insert(&token, reader.integer()?)?;
     }
     builder.finish()
+}
+
+/// The ids that have a token.
+#[inline(never)]
+pub fn count_tokens(vocab: &Vocab) -> u32 {
+    vocab.iter().count() as u32
 }
 
 /// Finds one token, where an index would cost more than a search.

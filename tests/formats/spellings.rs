@@ -57,9 +57,8 @@ fn version_2_has_byte_level_in_parts() {
     let (start, end) = (json!({"ids": [0]}), json!({"ids": [1]}));
     file["version"] = "2.0".into();
     file["model"]["byte_level"] = true.into();
-    file["pre_tokenizer"] = json!({
-        "type": "Split", "pattern": {"Regex": subword::spec::patterns::GPT2}, "behavior": "Isolated",
-    });
+    let regex = json!({"pattern": subword::spec::patterns::GPT2, "syntax": "fancy_regex"});
+    file["pre_tokenizer"] = json!({"type": "Split", "pattern": {"Regex": regex}});
     file["post_processor"] = json!({
         "type": "TemplateProcessing",
         "single": [start, {"seq": "A"}, end],
@@ -78,6 +77,9 @@ fn version_2_has_metaspace_in_parts() {
     file["pre_tokenizer"] =
         json!({"type": "Split", "pattern": {"String": "▁"}, "behavior": "MergedWithNext"});
     assert_eq!(read(file.to_string()).unwrap(), open("unigram"));
+
+    file["role_to_token"] = json!({"pad_token": "<unk>"});
+    assert_eq!(read(file.to_string()).unwrap().settings.roles.pad.unwrap(), "<unk>");
 }
 
 #[test]

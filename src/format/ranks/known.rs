@@ -72,6 +72,7 @@ static KNOWN: [Known; 5] = [
     },
 ];
 
+#[inline(never)]
 pub fn recognize(vocab: &Vocab) -> Option<&'static Known> {
     let (mut count, mut checksum) = (0, Adler32::new());
     for (_, token) in vocab.iter() {

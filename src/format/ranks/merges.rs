@@ -23,6 +23,7 @@ struct Part {
 }
 
 /// A merge for each token that has one, in the order of their ranks.
+#[inline(never)]
 pub fn derive(vocab: &Vocab) -> Result<Vec<Merge>> {
     let index = VocabIndex::new(vocab);
     let mut byte_ids = [0; 256];

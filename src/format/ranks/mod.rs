@@ -37,6 +37,7 @@ fn split_row(line: &str) -> Option<(&str, u32)> {
     Some((token, rank.trim_ascii().parse().ok()?))
 }
 
+#[inline(never)]
 pub fn read(file: &[u8], options: &ReadOptions) -> Result<Spec> {
     let (mut builder, mut speller) = (VocabBuilder::default(), Speller::default());
     let lines = detect::lines(detect::text(file)?);

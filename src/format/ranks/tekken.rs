@@ -22,6 +22,7 @@ const FIRST_SPECIAL_TOKENS: &str = "<unk> <s> </s> [INST] [/INST] [AVAILABLE_TOO
 /// Published files have 1,000.
 const MAX_SPECIAL_TOKENS: u32 = 1 << 16;
 
+#[inline(never)]
 pub fn read_tekken(file: &[u8]) -> Result<Spec> {
     let (mut reader, mut fields, mut ranks) = (Reader::new(file), Members::new(), Vocab::default());
     reader.open(b'{')?;
@@ -50,6 +51,7 @@ pub fn read_tekken(file: &[u8]) -> Result<Spec> {
     assemble(vocab.finish()?, config.get("pattern").text()?, special)
 }
 
+#[inline(never)]
 fn read_ranks(reader: &mut Reader) -> Result<Vocab> {
     let (mut builder, mut speller) = (VocabBuilder::default(), Speller::default());
     reader.open(b'[')?;

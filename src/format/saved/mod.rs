@@ -98,6 +98,7 @@ fn take_u32(rest: &mut &[u8]) -> Option<u32> {
     Some(u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?))
 }
 
+#[inline(never)]
 fn read_bulk(bits: &mut BitReader, spellings: &str) -> Result<Bulk> {
     let (vocab, joins) = tokens::read_vocab(bits, spellings)?;
     let mut bulk = Bulk { vocab, ..Bulk::default() };

@@ -91,6 +91,7 @@ pub fn write_vocab(bits: &mut BitWriter, vocab: &Vocab, joins: &[Option<Merge>])
 }
 
 /// Returns the vocabulary, and the merge that each joined token stands for.
+#[inline(never)]
 pub fn read_vocab(bits: &mut BitReader, mut spellings: &str) -> Result<(Vocab, Vec<Merge>)> {
     let count = read_capacity(bits)?;
     let mut vocab = Vocab::with_capacity(count, spellings.len() + bits.size() * 4);
@@ -136,6 +137,7 @@ pub fn write_merges(bits: &mut BitWriter, merges: &[Merge], joins: &[Option<Merg
     })
 }
 
+#[inline(never)]
 pub fn read_merges(bits: &mut BitReader, vocab: &Vocab, joins: &[Merge]) -> Result<Vec<Merge>> {
     let (mut merges, mut used) = (Vec::with_capacity(read_capacity(bits)?), 0);
     while let Some((kind, length)) = read_run(bits)? {

@@ -110,8 +110,10 @@ fn unigram(vocab: &Vocab, model: &SentencePiece, unknown: Option<u32>) -> Model 
     let scores = pieces.map(|(((_, piece), kind), &score)| match kind {
         // sentencepiece's own bonus, by which such a piece always wins.
         PieceKind::UserDefined => 0.1 * (piece.len() as f64 - 1.0),
-        // tokenizers would find `<0x41>` in text, unless its six characters score better apart.
-        PieceKind::Byte => 7.0 * f64::from(lowest),
+        // tokenizers would find `<0x41>` or `</s>` in text, unless its characters score better apart.
+        PieceKind::Byte | PieceKind::Control | PieceKind::Unknown => {
+            (piece.len() + 1) as f64 * f64::from(lowest)
+        }
         _ => f64::from(score),
     });
     Model::Unigram(Unigram {

@@ -39,6 +39,7 @@ const KINDS: [PieceKind; 6] = {
 /// Pieces are decoded before they can be counted. The largest real models have 9 MB.
 const MAX_MODEL_BYTES: usize = 32 << 20;
 
+#[inline(never)]
 pub fn read(file: &[u8]) -> Result<Spec> {
     if file.len() > MAX_MODEL_BYTES {
         bail!(

@@ -6,7 +6,7 @@ use crate::{
     format::{
         Quoted, Within,
         json::{Field, Members, Object, Reader, Value, Verbatim},
-        vocabulary::{MergeBuilder, read_map},
+        vocabulary::{MergeBuilder, count_tokens, read_map},
     },
     spec::{AddedToken, Merge, Model, PieceKind, Spec, Vocab},
 };
@@ -61,6 +61,7 @@ fn prefix<'a>(fields: &'a Members) -> Option<&'a str> {
     Some(Field::new(value, "").as_text().unwrap_or(""))
 }
 
+#[inline(never)]
 fn read_vocab(reader: &mut Reader, bulk: &mut Bulk) -> Result<()> {
     if reader.peek() != Some(b'[') {
         bulk.vocab = read_map(reader)?;
@@ -76,6 +77,7 @@ fn read_vocab(reader: &mut Reader, bulk: &mut Bulk) -> Result<()> {
     Ok(())
 }
 
+#[inline(never)]
 fn read_merges(reader: &mut Reader, prefix: &str, bulk: &mut Bulk) -> Result<()> {
     let mut builder = MergeBuilder::new(&bulk.vocab, prefix);
     reader.open(b'[')?;
@@ -93,12 +95,13 @@ fn read_merges(reader: &mut Reader, prefix: &str, bulk: &mut Bulk) -> Result<()>
 }
 
 /// Adds `vocab`, and any `merges`, to `model`. `added` is in the order of its ids.
+#[inline(never)]
 pub fn write(spec: &Spec, added: &[&AddedToken], model: Object) -> Result<Object> {
     let vocab = &spec.vocab;
     // tokenizers ignores the ids of added tokens, and numbers them on from the count of the
     // model's tokens. Where that would go wrong, the model has to list them too.
     let outside = || added.iter().filter(|token| vocab.get(token.id) != Some(&token.content));
-    let stray = outside().zip(vocab.iter().count() as u32..).find(|(token, id)| token.id != *id);
+    let stray = outside().zip(count_tokens(vocab)..).find(|(token, id)| token.id != *id);
     let is_list = matches!(spec.model, Model::Unigram(_));
     if let Some((token, _)) = stray
         && (is_list || outside().any(|token| vocab.get(token.id).is_some()))

@@ -15,9 +15,10 @@ mod version_2;
 use super::{
     Within,
     added::{self, Numbering},
+    folder::read_settings,
     json::{Field, Members, Object, Reader, ToJson, Value},
     sentencepiece,
-    vocabulary::check_id,
+    vocabulary::{check_id, count_tokens},
 };
 use crate::{
     Result,
@@ -39,6 +40,7 @@ pub enum Dialect {
     Saved,
 }
 
+#[inline(never)]
 pub fn read(file: &[u8]) -> Result<Spec> {
     let (mut reader, mut fields, mut bulk) = (Reader::new(file), Members::new(), None);
     reader.open(b'{')?;
@@ -71,6 +73,7 @@ pub fn assemble(file: &Field, bulk: Bulk, dialect: Dialect) -> Result<Spec> {
     spec.pre_tokenizers = pre_tokenizer::read(&file.get("pre_tokenizer"))?;
     if is_version_2 {
         version_2::fold(file, &mut spec.pre_tokenizers)?;
+        read_settings(&file.get("role_to_token"), &mut spec.settings)?;
     }
     post_processor::read(&file.get("post_processor"), &mut spec)?;
     spec.decoders = decoder::read(&file.get("decoder"), dialect)?;
@@ -87,7 +90,7 @@ pub fn assemble(file: &Field, bulk: Bulk, dialect: Dialect) -> Result<Spec> {
         spec.added_tokens = tokens;
     } else {
         // tokenizers ignores the ids in the file, and counts on from the model's tokens.
-        let next = spec.vocab.iter().count() as u32;
+        let next = count_tokens(&spec.vocab);
         added::add(&mut spec, tokens, Numbering::From(next)).within("added_tokens")?;
     }
     Ok(spec)

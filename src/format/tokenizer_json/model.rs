@@ -13,6 +13,7 @@ use crate::{
 };
 
 /// Makes a spec that is only a model.
+#[inline(never)]
 pub fn read(field: &Field, bulk: Bulk) -> Result<Spec> {
     let Bulk { vocab, merges, scores, kinds } = bulk;
     let flag = |key| field.get(key).flag_or(false);

@@ -22,7 +22,7 @@ const BEHAVIORS: &Names<SplitBehavior> = &[
 pub fn read(field: &Field) -> Result<Vec<PreTokenizer>> {
     let mut stages = Vec::new();
     flatten(field, "pretokenizers", &mut |name, field| {
-        let behavior = field.get("behavior");
+        let behavior = || field.get("behavior").one_of_or(BEHAVIORS, SplitBehavior::Isolated);
         stages.push(match name {
             "BertPreTokenizer" => PreTokenizer::Bert,
             "ByteLevel" => PreTokenizer::ByteLevel {
@@ -32,15 +32,15 @@ pub fn read(field: &Field) -> Result<Vec<PreTokenizer>> {
             "Metaspace" => PreTokenizer::Metaspace(read_metaspace(field)?),
             "Split" => PreTokenizer::Split {
                 pattern: read_pattern(field)?,
-                behavior: behavior.one_of(BEHAVIORS)?,
+                behavior: behavior()?,
                 invert: field.get("invert").flag_or(false)?,
             },
             "Whitespace" => PreTokenizer::Whitespace,
             "WhitespaceSplit" => PreTokenizer::WhitespaceSplit,
-            "Punctuation" => {
-                PreTokenizer::Punctuation(behavior.one_of_or(BEHAVIORS, SplitBehavior::Isolated)?)
+            "Punctuation" => PreTokenizer::Punctuation(behavior()?),
+            "Digits" => {
+                PreTokenizer::Digits { individual: field.get("individual_digits").flag_or(false)? }
             }
-            "Digits" => PreTokenizer::Digits { individual: field.get("individual_digits").flag()? },
             "CharDelimiterSplit" => PreTokenizer::CharDelimiter(field.get("delimiter").char()?),
             "FixedLength" => match field.get("length").integer_or(5)? {
                 0 => return Err(field.get("length").expected("at least 1")),

@@ -2,7 +2,10 @@
 
 use crate::{
     Result,
-    format::json::{Field, Names, Object, name_of},
+    format::{
+        json::{Field, Names, Object, name_of},
+        regex_dialect::translate,
+    },
     spec::{Metaspace, Pattern, Prepend},
 };
 use alloc::vec::Vec;
@@ -46,9 +49,17 @@ pub fn sequence(children: &str, mut components: Vec<Object>) -> Option<Object> {
 
 pub fn read_pattern(component: &Field) -> Result<Pattern> {
     let pattern = component.get("pattern");
-    match (pattern.get("String").as_text(), pattern.get("Regex").as_text()) {
+    let regex = pattern.get("Regex");
+    match (pattern.get("String").as_text(), regex.as_text()) {
         (Some(text), None) => Ok(Pattern::Literal(text.into())),
         (None, Some(regex)) => Ok(Pattern::Regex(regex.into())),
+        // Version 2.0 says which dialect it is in.
+        _ if regex.is_object() => {
+            let is_fancy =
+                regex.get("syntax").one_of(&[("oniguruma", false), ("fancy_regex", true)])?;
+            let source = regex.get("pattern").text()?;
+            Ok(Pattern::Regex(if is_fancy { translate(source)? } else { source.into() }))
+        }
         _ => Err(pattern.expected(r#"{"String": …} or {"Regex": …}"#)),
     }
 }
