@@ -10,7 +10,7 @@ use crate::{
     error::bail,
     spec::{Merge, Vocab, VocabIndex},
 };
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 const NO_RANK: u32 = u32::MAX;
 
@@ -25,47 +25,64 @@ struct Part {
 /// A merge for each token that has one, in the order of their ranks.
 #[inline(never)]
 pub fn derive(vocab: &Vocab) -> Result<Vec<Merge>> {
-    let index = VocabIndex::new(vocab);
-    let mut byte_ids = [0; 256];
-    for (byte, id) in (0..=255).zip(&mut byte_ids) {
-        match index.get(vocab, byte_level::to_char(byte).encode_utf8(&mut [0; 4])) {
-            Some(found) => *id = found,
-            None => {
-                bail!(InvalidFile, "no token is the lone byte {byte}, so the ranks are incomplete")
-            }
-        }
-    }
-
-    let (mut merges, mut parts) = (Vec::with_capacity(vocab.len() as usize), Vec::new());
+    let (index, short) = (VocabIndex::new(vocab), ShortRanks::new(vocab)?);
+    let (mut merges, mut parts) = (Vec::with_capacity(vocab.len() as usize), Vec::<Part>::new());
     for (result, token) in vocab.iter() {
-        let rank_at = |parts: &[Part], at: usize| {
-            let end = parts.get(at + 2).map_or(token.len(), |after| after.start);
-            let pair = (at + 1 < parts.len()).then(|| &token[parts[at].start..end]);
-            pair.and_then(|pair| index.get(vocab, pair)).unwrap_or(NO_RANK)
-        };
         parts.clear();
-        parts.extend(token.char_indices().map(|(start, c)| {
-            let id = byte_ids[usize::from(byte_level::to_byte(c).unwrap_or(0))];
-            Part { start, id, joined: NO_RANK }
-        }));
-        for at in 0..parts.len() {
-            parts[at].joined = rank_at(&parts, at);
+        let mut before = 0;
+        for (start, c) in token.char_indices() {
+            if let Some(last) = parts.last_mut() {
+                last.joined = short.pairs[before << 8 | byte(c)];
+            }
+            parts.push(Part { start, id: short.bytes[byte(c)], joined: NO_RANK });
+            before = byte(c);
         }
         while parts.len() > 2 {
             let best = (0..parts.len()).min_by_key(|&at| parts[at].joined);
             let Some(at) = best.filter(|&at| parts[at].joined != NO_RANK) else { break };
             parts[at].id = parts[at].joined;
             parts.remove(at + 1);
+            // The last two spell the token itself, and need no look-up.
+            if parts.len() == 2 {
+                break;
+            }
             for at in at.saturating_sub(1)..=at {
-                parts[at].joined = rank_at(&parts, at);
+                let end = parts.get(at + 2).map_or(token.len(), |after| after.start);
+                let pair = (at + 1 < parts.len()).then(|| &token[parts[at].start..end]);
+                parts[at].joined = pair.and_then(|pair| index.get(vocab, pair)).unwrap_or(NO_RANK);
             }
         }
-        // Of two ranks for one token, only the later counts.
-        if let [left, right] = &parts[..]
-            && left.joined == result
-        {
+        if let [left, right] = &parts[..] {
             merges.push(Merge { left: left.id, right: right.id, result });
         }
     }
     Ok(merges)
+}
+
+/// The ranks of the tokens of one and two bytes, which half of all look-ups are for.
+struct ShortRanks {
+    bytes: [u32; 256],
+    pairs: Vec<u32>,
+}
+
+impl ShortRanks {
+    fn new(vocab: &Vocab) -> Result<Self> {
+        let (mut bytes, mut pairs) = ([NO_RANK; 256], vec![NO_RANK; 1 << 16]);
+        for (rank, token) in vocab.iter() {
+            let mut chars = token.chars().map(byte);
+            match (chars.next(), chars.next(), chars.next()) {
+                (Some(only), None, _) => bytes[only] = rank,
+                (Some(first), Some(second), None) => pairs[first << 8 | second] = rank,
+                _ => {}
+            }
+        }
+        if let Some(byte) = bytes.iter().position(|&rank| rank == NO_RANK) {
+            bail!(InvalidFile, "no token is the lone byte {byte}, so the ranks are incomplete");
+        }
+        Ok(Self { bytes, pairs })
+    }
+}
+
+fn byte(c: char) -> usize {
+    byte_level::to_byte(c).unwrap_or(0).into()
 }
