@@ -24,7 +24,7 @@ const FLAGS = {
   "other-node": { type: "string" },
   firefox: { type: "string" },
   rounds: { type: "string", default: "2" },
-  cap: { type: "string", default: "100" },
+  cap: { type: "string", default: "80" },
   write: { type: "boolean" },
   help: { type: "boolean" },
 };

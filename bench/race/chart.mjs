@@ -36,7 +36,7 @@ function labelledBar(x, y, width, style, label) {
 export function chart(runtimeName, cells) {
   const encoding = cells.filter(({ job }) => job === "encode");
   const vocabularies = [...new Set(encoding.map(({ vocabulary }) => vocabulary))];
-  const fastest = Math.max(...encoding.flatMap(({ ours, best }) => [ours, best?.value ?? 0]));
+  const fastest = Math.max(...encoding.flatMap(({ ours, rivals }) => [ours, rivals[0].value]));
   const length = (speed) => Math.ceil((LONGEST_BAR * speed) / fastest);
   const left = (kind) => MARGIN + NAMES_WIDTH + KINDS.indexOf(kind) * PANEL_WIDTH;
   const top = (vocabulary) => TOP + vocabularies.indexOf(vocabulary) * ROW_HEIGHT;
@@ -44,12 +44,14 @@ export function chart(runtimeName, cells) {
   const height = TOP + vocabularies.length * ROW_HEIGHT + MARGIN / 2;
   const title = `Encoding new text in ${runtimeName}, in MB/s`;
 
-  function pair({ vocabulary, column, ours, best, lead }) {
+  function pair({ vocabulary, column, ours, rivals: [best], lead }) {
     const [x, y] = [left(column), top(vocabulary)];
-    if (!best) return labelledBar(x, y, length(ours), "ours", figure(ours));
-    const label = `${figure(ours)} <tspan class="strong" dx="3">${ratio(lead)}</tspan>`;
-    const theirs = labelledBar(x, y + BAR_HEIGHT + 1, length(best.value), "rival", figure(best.value));
-    return labelledBar(x, y, length(ours), "ours", label) + theirs;
+    const ourLabel = figure(ours) + (lead ? ` <tspan class="strong" dx="3">${ratio(lead)}</tspan>` : "");
+    const theirLabel = figure(best.value) + (lead ? "" : ", with other ids");
+    return (
+      labelledBar(x, y, length(ours), "ours", ourLabel) +
+      labelledBar(x, y + BAR_HEIGHT + 1, length(best.value), "rival", theirLabel)
+    );
   }
 
   return [
@@ -59,7 +61,7 @@ export function chart(runtimeName, cells) {
     `<rect width="${width}" height="${height}" rx="6" class="paper"/>`,
     text(MARGIN, MARGIN + BAR_HEIGHT - 2, title, "strong"),
     labelledBar(left(KINDS[2]), MARGIN, BAR_HEIGHT, "ours", "subword"),
-    labelledBar(left(KINDS[2]) + 100, MARGIN, BAR_HEIGHT, "rival", "the fastest rival that gives the same ids"),
+    labelledBar(left(KINDS[2]) + 100, MARGIN, BAR_HEIGHT, "rival", "the fastest rival"),
     ...KINDS.map((kind) => text(left(kind), TOP - 12, kind, "strong")),
     ...vocabularies.map((name) => text(MARGIN, top(name) + BAR_HEIGHT + 4, name)),
     ...encoding.map(pair),

@@ -13,8 +13,7 @@ import { CONTENDERS, OURS, OURS_WITH_OFFSETS } from "./contenders.mjs";
  * @property {string} column A kind of text; for start-up, "time" or "memory".
  * @property {number} ours
  * @property {{ name: string, value: number, agrees: boolean }[]} rivals Best first.
- * @property {{ name: string, value: number }} [best] The best of those that gave the same ids.
- * @property {number} [lead] How many times better subword is than that one.
+ * @property {number} [lead] How many times better subword is than the best, if that gave the same ids.
  */
 
 /** @returns {Promise<Cell[]>} */
@@ -34,9 +33,7 @@ export async function race(runtime, { vocabularies, rounds, cap, scratch }) {
         keepBest(results[contender], await runtime.runLap({ contender, vocabulary, cap }));
       }
       // Only those that set a ratio run again.
-      field = [
-        ...new Set([OURS, OURS_WITH_OFFSETS, ...compare(name, results).flatMap(({ best }) => best?.name ?? [])]),
-      ];
+      field = [...new Set([OURS, OURS_WITH_OFFSETS, ...compare(name, results).map(({ rivals }) => rivals[0].name)])];
     }
     for (const cell of compare(name, results)) {
       console.error(describe(cell));
@@ -64,9 +61,9 @@ function compare(vocabulary, { [OURS]: plain, [OURS_WITH_OFFSETS]: withOffsets, 
     const rivals = Object.entries(others)
       .map(([name, results]) => ({ name, value: results[key].value, agrees: agree(ours, results[key]) }))
       .sort((a, b) => advantage(key, b, a) - 1);
-    const best = rivals.find(({ agrees }) => agrees);
-    const lead = best && advantage(key, ours, best);
-    return { vocabulary, job, column: key.split(" ")[1], ours: ours.value, rivals, best, lead };
+    // A ratio to a slower rival that does agree would flatter.
+    const lead = rivals[0].agrees ? advantage(key, ours, rivals[0]) : undefined;
+    return { vocabulary, job, column: key.split(" ")[1], ours: ours.value, rivals, lead };
   }
   return [
     ...Object.entries(plain).map(([key, ours]) => cell(key, ours)),

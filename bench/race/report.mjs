@@ -29,7 +29,7 @@ export function report(runtimeName, cells) {
 }
 
 function summarize(cells) {
-  const contested = cells.filter(({ best }) => best).sort((a, b) => a.lead - b.lead);
+  const contested = cells.filter(({ lead }) => lead).sort((a, b) => a.lead - b.lead);
   const [worst] = contested;
   return [
     worst && ratio(geometricMean(contested.map(({ lead }) => lead))),
@@ -47,11 +47,9 @@ function grid(title, cells) {
   return table([[head, ...unique(cells.map(({ column }) => column))], ...rows]);
 }
 
-/** Our figure and lead, then the rival that sets it. A better figure for other ids is shown too, marked. */
-function show({ column, ours, rivals, best, lead }) {
+/** Our figure and lead, and then the best rival's figure. */
+function show({ column, ours, rivals: [best], lead }) {
   const amount = (value) => figure(value) + (UNITS[column] ?? "");
-  const others = unique([best ?? rivals[0], rivals[0]]).map(
-    ({ name, value, agrees }) => `${SHORT_NAMES[name] ?? name} ${amount(value)}${agrees ? "" : "†"}`,
-  );
-  return `${amount(ours)}${best ? `, **${ratio(lead)}**` : ""} (${others.join(", ")})`;
+  const theirs = `${SHORT_NAMES[best.name] ?? best.name} ${amount(best.value)}`;
+  return lead ? `${amount(ours)}, **${ratio(lead)}** (${theirs})` : `${amount(ours)} (${theirs}†)`;
 }
