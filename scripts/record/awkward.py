@@ -50,9 +50,9 @@ def sentencepiece_case(processor, text: str) -> dict:
     # Where tokens share a character or a rule's match, sentencepiece gives its span to the last alone.
     normalized, sources = processor.normalize(text, with_offsets=True)
     is_dummy_prefix = processor.normalize("a") == "▁a"
-    inner = range(is_dummy_prefix, len(normalized) - 1)
-    starts = {start for start, _ in found["offsets"]}
-    shared = any(sources[at] == sources[at + 1] and sources[at] in starts for at in inner)
+    inner = range(is_dummy_prefix, len(normalized))
+    bounds = {at for span in found["offsets"] for at in span}
+    shared = any(sources[at] == sources[at + 1] and sources[at] in bounds for at in inner)
     if not shared and all(start < end for start, end in found["offsets"]):
         case["offsets"] = utf16_offsets(text, found["offsets"])
     return case

@@ -253,7 +253,8 @@ def sentencepiece_model(rng: random.Random, large: bool) -> tuple[bytes, list[st
     spec.precompiled_charsmap = any_character_map(rng, large) if rng.random() < 0.6 else b""
     spec.add_dummy_prefix, spec.remove_extra_whitespaces = rng.random() < 0.7, rng.random() < 0.6
     spec.escape_whitespaces = rng.random() < 0.9
-    if rng.random() < 0.2:
+    # A BPE model with unused pieces is refused.
+    if rng.random() < 0.2 and proto.trainer_spec.model_type != proto.trainer_spec.BPE:
         for piece in proto.pieces:
             if piece.type == piece.NORMAL and rng.random() < 0.1:
                 piece.type = piece.UNUSED

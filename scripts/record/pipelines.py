@@ -73,10 +73,13 @@ def without_known_bugs(case: dict, file: dict, tokenizer: Tokenizer) -> dict:
 
 def pipeline(rng: random.Random, large: bool) -> dict:
     file = {"normalizer": components.normalizer(rng, large), "pre_tokenizer": components.pre_tokenizer(rng)}
+    stages = build(**file)
     spellings = rng.sample(components.ADDED, rng.randint(0, 3))
+    if stages.normalizer:
+        # Of two that normalise alike, tokenizers takes either, as its hash table has it.
+        spellings = list({stages.normalizer.normalize_str(one): one for one in spellings}.values())
     lengths = [4, 8, 12, 16] + ([12] * 8 + [60, 200] if large else [])
     texts = [awkward_text(rng, length, spellings) for length in lengths]
-    stages = build(**file)
     file["model"] = components.model(rng, [word for text in texts for word in words_of(stages, text)], large)
     file["decoder"] = components.decoder(rng)
     ids = build(**file).get_vocab()
