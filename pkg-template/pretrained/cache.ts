@@ -44,15 +44,26 @@ export async function openRemote<T>(
     return openWithoutNetwork(new TokenizerError("NETWORK", problem));
   }
 
-  let current: Snapshot;
-  try {
-    current = await download(remote, cached, options);
-  } catch (error) {
-    if (isOutage(error)) return openWithoutNetwork(error);
-    throw error;
+  async function openCurrent(reusable: Snapshot | undefined): Promise<T> {
+    let current: Snapshot;
+    try {
+      current = await download(remote, reusable, options);
+    } catch (error) {
+      if (isOutage(error)) return openWithoutNetwork(error);
+      throw error;
+    }
+    const reused = [...current].filter(([name, file]) => reusable?.get(name) === file).length;
+    let parsed: T;
+    try {
+      parsed = parse(filesOf(current));
+    } catch (error) {
+      // The files parsed when they were cached, so the cache may have been damaged since.
+      if (reused > 0 && (error as TokenizerError).code === "INVALID_FILE") return openCurrent(undefined);
+      throw error;
+    }
+    const isUnchanged = reused === current.size && reused === reusable?.size;
+    if (!isUnchanged) await entry?.write(packSnapshot(current)).catch(() => {});
+    return parsed;
   }
-  const parsed = parse(filesOf(current));
-  const isUnchanged = cached?.size === current.size && [...current].every(([name, file]) => cached.get(name) === file);
-  if (!isUnchanged) await entry?.write(packSnapshot(current)).catch(() => {});
-  return parsed;
+  return openCurrent(cached);
 }

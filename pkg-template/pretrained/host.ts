@@ -15,16 +15,21 @@ export const host: Host = {
 
   hubSettings: () => ({ endpoint: DEFAULT_ENDPOINT }),
 
-  cacheEntry: (url, name = "subword") => ({
-    async read() {
-      const response = await (await caches.open(name)).match(url);
-      if (!response) throw new Error("not cached");
-      return new Uint8Array(await response.arrayBuffer());
-    },
-    async write(content) {
-      await (await caches.open(name)).put(url, new Response(content));
-    },
-  }),
+  cacheEntry(url, name = "subword") {
+    // Under the file's own URL, a service worker's `caches.match` would serve the entry in place of the file.
+    const key = new URL(url);
+    key.searchParams.append("subword-snapshot", "1");
+    return {
+      async read() {
+        const response = await (await caches.open(name)).match(key);
+        if (!response) throw new Error("not cached");
+        return new Uint8Array(await response.arrayBuffer());
+      },
+      async write(content) {
+        await (await caches.open(name)).put(key, new Response(content));
+      },
+    };
+  },
 
   pythonSnapshot: () => undefined,
 

@@ -23,8 +23,7 @@ function entriesOf(flavour) {
   for (const { types, module } of Object.values(readJson(join(root, "package.json")).exports)) {
     if (types) entries[basename(module, ".js")] = types.import.replace("./pkg/types/", "").replace(".d.ts", ".ts");
   }
-  const paths = Object.entries(entries).map(([name, source]) => [name, join(template, source)]);
-  return Object.fromEntries(paths.filter(([, path]) => existsSync(path)));
+  return Object.fromEntries(Object.entries(entries).map(([name, source]) => [name, join(template, source)]));
 }
 
 /** A module and all that it imports, as minified text. CommonJS is for Node. */

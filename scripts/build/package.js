@@ -32,7 +32,7 @@ export async function assemblePackage() {
   rmSync(pkg, { recursive: true, force: true });
   mkdirSync(pkg);
   const modules = await Promise.all(Object.keys(FLAVOURS).map(bundle));
-  for (const cli of filesIn(join(pkg, "node/cli.js"))) chmodSync(cli, 0o755);
+  chmodSync(join(pkg, "node/cli.js"), 0o755);
   for (const name of ["engine", "train"]) copyGenerated(`${name}_bg.wasm`, join(pkg, "wasm"));
   writeTypes();
   writeManifest();

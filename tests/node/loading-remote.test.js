@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Tokenizer, TokenizerError } from "subword";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -197,9 +197,12 @@ describe("the cache", () => {
     expect(cacheFiles()).toEqual([]);
   });
 
-  test("replaces a damaged entry", async () => {
+  test.each([
+    ["cut short", (path) => truncateSync(path, 5000)],
+    ["overwritten in part", (path) => writeFileSync(path, readFileSync(path).fill(0, 5000, 6000))],
+  ])("replaces an entry that was %s", async (_, damage) => {
     await load();
-    truncateSync(join(home, cacheFiles()[0]), 5000);
+    damage(join(home, cacheFiles()[0]));
     await expectBert(load());
     await hub.close();
     await expectBert(load());
