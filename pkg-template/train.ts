@@ -51,7 +51,11 @@ async function learn(corpus: Corpus, options: TrainOptions): Promise<Uint8Array>
       await checkpoint(run.phase() as TrainProgress["phase"], run.fraction());
     }
   } finally {
-    run.free();
+    try {
+      run.free();
+    } catch {
+      // A trap leaves it borrowed, and is the error that the caller must see.
+    }
   }
 }
 
@@ -60,7 +64,8 @@ function checkpoints({ onProgress, signal }: TrainOptions) {
   let latest: TrainProgress["phase"] | undefined;
   let turnStart = performance.now();
   return async (phase: TrainProgress["phase"] | undefined, fraction: number | undefined) => {
-    const isTurnOver = performance.now() - turnStart > TURN_MILLISECONDS;
+    // Never before reading has begun: a readline interface drops the lines that nobody is waiting for.
+    const isTurnOver = latest !== undefined && performance.now() - turnStart > TURN_MILLISECONDS;
     if (isTurnOver) {
       await new Promise((resume) => setTimeout(resume));
       turnStart = performance.now();

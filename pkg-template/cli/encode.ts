@@ -63,7 +63,9 @@ function segmenter(tokenizer: Tokenizer, flags: Values<typeof FLAGS>, spell: Spe
   if (output_format.startsWith("sample")) {
     // A seed for each line, so that the output does not depend on how the input was batched.
     let seed = flags.random_seed;
-    const sample = () => ({ alpha, dropout: Math.min(alpha, 1), seed: seed === undefined ? seed : seed++ });
+    const { model } = tokenizer.toJSON() as { model: { type: string } };
+    const strength = model.type === "Unigram" ? { alpha } : { dropout: alpha };
+    const sample = () => ({ ...strength, seed: seed === undefined ? seed : seed++ });
     return (lines: string[]) =>
       lines.map((line) => spell(tokenizer.encode(line, { addSpecialTokens, sample: sample() })));
   }
@@ -86,7 +88,7 @@ function withUnknownText(tokenizer: Tokenizer, line: string, unknown: number, sp
   return spell(ids).map((piece, at) => {
     if (ids[at] !== unknown) return piece;
     const text = line.slice(offsets[2 * at], offsets[2 * at + 1]);
-    return (text.startsWith(" ") ? "▁" : "") + tokenizer.normalize(text).replace(/[ ▁]/g, "");
+    return (text.startsWith(" ") ? "▁" : "") + tokenizer.normalize(text).trim();
   });
 }
 

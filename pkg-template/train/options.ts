@@ -59,14 +59,14 @@ export interface TrainOptions {
   normalization?: "nmt_nfkc" | "nfkc" | "nmt_nfkc_cf" | "nfkc_cf" | "identity";
   /** Rules of your own, in place of `normalization`: the text of a SentencePiece TSV file. */
   normalizationRules?: string;
-  /** Puts text in lower case. Only WordPiece does by default. */
+  /** Puts text in lower case. Off by default, but for `wordpiece`. */
   lowercase?: boolean;
   /** The share of the corpus's characters that get a token: by default 0.9995, and 1 for WordPiece. */
   characterCoverage?: number;
   /** The most characters in a token (bytes, for `byte-bpe`): by default 16 for `bpe` and `unigram`, else 256. */
   maxPieceLength?: number;
 
-  /** SentencePiece's kinds: a character with no token is spelled in bytes, so none is unknown. On by default. */
+  /** SentencePiece's kinds: a character with no token is spelled in bytes, not unknown. On, but for `word`. */
   byteFallback?: boolean;
   /** SentencePiece's kinds: no piece mixes scripts, nor letters with digits or punctuation. On by default. */
   splitByScript?: boolean;

@@ -5,9 +5,14 @@ use super::{
     kinds::Job,
     options::Kind,
     spans::Spans,
+    vocabulary::Reserved,
 };
 use crate::{
-    Result, Words, normalize::Normalizers, regex, rewrite::Rewrites, split::PreTokenizers,
+    Result, Words,
+    normalize::Normalizers,
+    regex::{self, ByteSet},
+    rewrite::Rewrites,
+    split::PreTokenizers,
     trie::Trie,
 };
 
@@ -16,7 +21,7 @@ pub(super) struct Corpus {
     normalized: Rewrites,
     splitter: Splitter,
     /// Nothing is learned from text that spells one of these.
-    reserved: Trie,
+    markers: Markers,
     counter: WordCounter,
 }
 
@@ -40,7 +45,7 @@ impl Corpus {
             normalizers: Normalizers::new(&job.normalizers, regex::default_engine)?,
             normalized: Rewrites::default(),
             splitter,
-            reserved: Trie::new(job.vocabulary.reserved.iter().map(|r| (r.token.as_bytes(), 0))),
+            markers: Markers::new(&job.vocabulary.reserved),
             counter: WordCounter::new(),
         })
     }
@@ -48,7 +53,7 @@ impl Corpus {
     pub fn read(&mut self, text: &str) -> Result<()> {
         match &mut self.splitter {
             Splitter::Stages { stages, rewritten, words } => {
-                for text in between(&self.reserved, text) {
+                for text in self.markers.split(text) {
                     let text = self.normalizers.apply(text, false, &mut self.normalized)?;
                     let text = stages.apply(text, 0, false, rewritten, words)?;
                     words.iter().for_each(|word| self.counter.add(&text[word]));
@@ -56,7 +61,7 @@ impl Corpus {
             }
             Splitter::SentencePiece(spans) => {
                 let text = self.normalizers.apply(text, false, &mut self.normalized)?;
-                for text in between(&self.reserved, text) {
+                for text in self.markers.split(text) {
                     spans.split(text, |word| self.counter.add(word));
                 }
             }
@@ -69,18 +74,32 @@ impl Corpus {
     }
 }
 
-/// The parts of `text` around the keys of `trie`.
-fn between<'a>(trie: &Trie, text: &'a str) -> impl Iterator<Item = &'a str> {
-    let mut rest = Some(text);
-    core::iter::from_fn(move || {
-        let text = rest.take()?;
-        let bytes = text.as_bytes();
-        let could_start = |&at: &usize| trie.child(trie.root(), bytes[at]).is_some();
-        let key_at = |at: usize| Some((at, trie.longest(&bytes[at..])?.0));
-        let Some((at, length)) = (0..bytes.len()).filter(could_start).find_map(key_at) else {
-            return Some(text);
-        };
-        rest = Some(&text[at + length..]);
-        Some(&text[..at])
-    })
+/// Finds the spellings of reserved tokens.
+struct Markers {
+    trie: Trie,
+    first_bytes: ByteSet,
+}
+
+impl Markers {
+    fn new(reserved: &[Reserved]) -> Self {
+        let trie = Trie::new(reserved.iter().map(|reserved| (reserved.token.as_bytes(), 0)));
+        let first_bytes = ByteSet::of_first_bytes(&|byte| trie.child(trie.root(), byte).is_some());
+        Self { trie, first_bytes }
+    }
+
+    /// The parts of `text` around them.
+    fn split<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let mut rest = Some(text);
+        core::iter::from_fn(move || {
+            let text = rest.take()?;
+            let bytes = text.as_bytes();
+            let marker_at = |at: usize| Some((at, self.trie.longest(&bytes[at..])?.0));
+            let Some((at, length)) = self.first_bytes.positions(bytes, 0).find_map(marker_at)
+            else {
+                return Some(text);
+            };
+            rest = Some(&text[at + length..]);
+            Some(&text[..at])
+        })
+    }
 }

@@ -86,8 +86,9 @@ pub struct Options {
 /// The options that only SentencePiece's kinds have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SentencePieceOptions {
-    /// A character with no token is spelled with the tokens `<0x00>` to `<0xFF>`.
-    pub byte_fallback: bool,
+    /// A character with no token is spelled with the tokens `<0x00>` to `<0xFF>`. If `None`,
+    /// it is on but for [`Kind::Word`], whose unknown words would decode with their `▁`.
+    pub byte_fallback: Option<bool>,
     /// No piece mixes scripts, nor letters with digits or punctuation.
     pub split_by_script: bool,
     /// Each digit is a piece.
@@ -101,7 +102,7 @@ pub struct SentencePieceOptions {
 impl Default for SentencePieceOptions {
     fn default() -> Self {
         Self {
-            byte_fallback: true,
+            byte_fallback: None,
             split_by_script: true,
             split_digits: false,
             add_dummy_prefix: true,
@@ -167,6 +168,7 @@ impl Options {
     }
 
     pub(super) fn has_byte_pieces(&self) -> bool {
-        self.kind.is_sentencepiece() && self.sentencepiece.byte_fallback
+        self.kind.is_sentencepiece()
+            && self.sentencepiece.byte_fallback.unwrap_or(self.kind != Kind::Word)
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{
     options::{Kind, Options},
-    spelling::CharTable,
+    spelling::CharArray,
 };
 use crate::unicode::{Script, script};
 
@@ -27,7 +27,7 @@ pub(super) struct Spans {
     by_script: bool,
     digits_alone: bool,
     /// Those worked out so far.
-    bonds: CharTable<Option<Bond>>,
+    bonds: CharArray<Option<Bond>>,
 }
 
 impl Spans {
@@ -36,7 +36,7 @@ impl Spans {
         Self {
             by_script: within_words && options.sentencepiece.split_by_script,
             digits_alone: within_words && options.sentencepiece.split_digits,
-            bonds: CharTable::new(None),
+            bonds: CharArray::new(None),
         }
     }
 

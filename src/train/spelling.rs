@@ -16,7 +16,7 @@ pub(super) struct Spelling {
 }
 
 impl Spelling {
-    /// Lays out `words`, with `spell` appending the symbols of each: at most one for each byte.
+    /// Lays out `words`, with `spell` appending the symbols of each.
     pub async fn new(
         words: WordCounts,
         pace: &Pace,
@@ -71,7 +71,7 @@ pub(super) async fn common_chars(
     coverage: f64,
     pace: &Pace,
 ) -> Vec<(char, u64)> {
-    let mut counts = CharTable::new(0);
+    let mut counts = CharArray::new(0);
     for (word, count) in words.iter() {
         word.chars().for_each(|c| *counts.entry(c) += count);
         pace.worked(word.len()).await;
@@ -89,12 +89,12 @@ pub(super) async fn common_chars(
 }
 
 /// A value for each character, in an array that reaches only as far as it must.
-pub(super) struct CharTable<T> {
+pub(super) struct CharArray<T> {
     values: Vec<T>,
     absent: T,
 }
 
-impl<T: Copy + PartialEq> CharTable<T> {
+impl<T: Copy + PartialEq> CharArray<T> {
     pub fn new(absent: T) -> Self {
         Self { values: vec![absent; 0x100], absent }
     }

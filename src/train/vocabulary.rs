@@ -172,7 +172,8 @@ fn reserve(options: &Options, roles: &Roles) -> Result<Vec<Reserved>> {
 
     let mut asked: Vec<(&String, u32)> = Vec::new();
     for (token, id) in parts.iter().filter_map(|part| Some((part.0?, part.1? as u32))) {
-        if id >= options.vocab_size {
+        // A size that is too small for these alone gets its own error, with the minimum.
+        if id >= options.vocab_size.max(tokens.len() as u32) {
             bail!(InvalidArgument, "{token} cannot have id {id}: it must be below the size");
         }
         if let Some((other, taken)) = asked.iter().find(|a| (a.0 == token) != (a.1 == id)) {

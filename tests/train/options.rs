@@ -46,7 +46,7 @@ fn the_same_corpus_gives_the_same_bytes_and_the_size_asked_for() {
 
 #[test]
 fn a_tiny_corpus_gives_a_smaller_vocabulary_and_a_tiny_size_states_the_minimum() {
-    let sizes = [(259, 257), (266, 260), (263, 260), (12, 10), (260, 260), (263, 260)];
+    let sizes = [(259, 257), (266, 260), (263, 260), (12, 10), (4, 4), (263, 260)];
     for (kind, (most, least)) in KINDS.into_iter().zip(sizes) {
         assert_eq!(train(&["abc"], options(kind, 8000)).unwrap().vocab_size(), most, "{kind:?}");
         for size in [2, least - 1] {
@@ -89,7 +89,7 @@ fn unigram_finds_the_words_that_a_text_was_made_of() {
     let line = |_| (0..8).map(|_| random.choice(words).unwrap()).collect();
     let corpus: Vec<String> = (0..300).map(line).collect();
     let mut options = options(Kind::Unigram, 3 + 18 + 6);
-    options.sentencepiece.byte_fallback = false;
+    options.sentencepiece.byte_fallback = Some(false);
     options.sentencepiece.add_dummy_prefix = false;
     let spec = train(&corpus, options).unwrap();
     assert!(words.iter().all(|word| tokens(&spec)[3..9].contains(word)), "{:?}", tokens(&spec));

@@ -24,10 +24,16 @@ impl Run {
         Ok(Self { reading: Some(train::Trainer::new(options::read(options))?), learning: None })
     }
 
-    /// Takes texts in UTF-8, parted by the byte 0xFF, which UTF-8 never holds.
+    /// Takes texts in UTF-8, each followed by the byte 0xFF, which UTF-8 never holds.
     pub fn feed(&mut self, texts: &[u8]) -> Result<(), Refusal> {
         let Some(trainer) = &mut self.reading else { return Ok(()) };
-        Ok(texts.utf8_chunks().try_for_each(|text| trainer.feed(text.valid()))?)
+        let mut start = 0;
+        for end in memchr::memchr_iter(0xFF, texts) {
+            let text = simdutf8::basic::from_utf8(&texts[start..end]);
+            trainer.feed(text.expect("TextEncoder writes only UTF-8"))?;
+            start = end + 1;
+        }
+        Ok(())
     }
 
     /// Works for a few milliseconds. The last step gives the saved tokenizer.

@@ -35,7 +35,7 @@ pub fn read(object: &JsValue) -> Options {
         },
         lowercase: get("lowercase").as_bool(),
         sentencepiece: SentencePieceOptions {
-            byte_fallback: flag("byteFallback", usual.byte_fallback),
+            byte_fallback: get("byteFallback").as_bool(),
             split_by_script: flag("splitByScript", usual.split_by_script),
             split_digits: flag("splitDigits", usual.split_digits),
             add_dummy_prefix: flag("addDummyPrefix", usual.add_dummy_prefix),

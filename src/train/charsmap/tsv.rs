@@ -19,8 +19,8 @@ pub(super) fn parse(text: &str) -> Result<Rules> {
         if line.trim().is_empty() {
             continue;
         }
-        // With no second column, the rule deletes.
-        let mut columns = line.split('\t');
+        // With no second column, the rule deletes. A spreadsheet may have quoted the columns.
+        let mut columns = line.split('\t').map(|column| column.trim_matches('"'));
         let key = code_points(columns.next().unwrap_or_default(), number, MAX_KEY_CHARS)?;
         let new = code_points(columns.next().unwrap_or_default(), number, MAX_REPLACEMENT_CHARS)?;
         if key.is_empty() {

@@ -8,7 +8,7 @@ use crate::{
         Kind, Options, bpe, charsmap,
         counts::WordCounts,
         spans::SPACE,
-        spelling::{BREAK, CharTable, Spelling, common_chars},
+        spelling::{BREAK, CharArray, Spelling, common_chars},
         steps::Pace,
         unigram,
         vocabulary::Vocabulary,
@@ -65,7 +65,7 @@ pub(super) async fn learn(mut job: Job, words: WordCounts, pace: &Pace) -> Resul
 
 async fn learn_bpe(job: &mut Job, words: WordCounts, pace: &Pace) -> Result<Scores> {
     let mut chars = Vec::new();
-    let mut ids = CharTable::new(BREAK);
+    let mut ids = CharArray::new(BREAK);
     for (c, _) in alphabet(job, &words, pace).await? {
         *ids.entry(c) = job.vocabulary.add(c.encode_utf8(&mut [0; 4]))?;
         chars.push(ids.get(c));
@@ -82,7 +82,7 @@ async fn learn_bpe(job: &mut Job, words: WordCounts, pace: &Pace) -> Result<Scor
 
 async fn learn_unigram(job: &mut Job, words: WordCounts, pace: &Pace) -> Result<Scores> {
     let chars = alphabet(job, &words, pace).await?;
-    let mut indexes = CharTable::new(BREAK);
+    let mut indexes = CharArray::new(BREAK);
     (0..).zip(&chars).for_each(|(index, &(c, _))| *indexes.entry(c) = index);
     let spell = |word: &str, symbols: &mut Vec<u32>| {
         for (at, c) in word.chars().enumerate() {

@@ -8,7 +8,7 @@ use crate::{
     train::{
         Options, bpe,
         counts::WordCounts,
-        spelling::{BREAK, CharTable, Spelling, common_chars},
+        spelling::{BREAK, CharArray, Spelling, common_chars},
         steps::Pace,
         vocabulary::Vocabulary,
     },
@@ -60,9 +60,9 @@ async fn add_alphabet(
     job: &mut Job,
     words: &WordCounts,
     pace: &Pace,
-) -> Result<[CharTable<u32>; 2]> {
+) -> Result<[CharArray<u32>; 2]> {
     let chars = common_chars(words, job.options.coverage(), pace).await;
-    let mut continues = CharTable::new(false);
+    let mut continues = CharArray::new(false);
     for (word, _) in words.iter() {
         word.chars().skip(1).for_each(|c| *continues.entry(c) = true);
         pace.worked(word.len()).await;
@@ -72,7 +72,7 @@ async fn add_alphabet(
     let alphabet = starts.chain(continuations);
     job.vocabulary.require_room(alphabet.clone().count(), "the corpus's characters")?;
 
-    let mut ids = [CharTable::new(BREAK), CharTable::new(BREAK)];
+    let mut ids = [CharArray::new(BREAK), CharArray::new(BREAK)];
     for (inside, c) in alphabet {
         let token = format!("{}{c}", if inside { PREFIX } else { "" });
         *ids[usize::from(inside)].entry(c) = job.vocabulary.add(&token)?;
