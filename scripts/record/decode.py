@@ -20,13 +20,13 @@ WORDS = [
     *["a", "b", "ab", "猫", "", " ", "  a ", "▁", "▁a", "▁▁b▁", "#", "##", "##b", ".", "'", "n't", "do not", "'s"],
     *["a</w>", "</w>b</w>", "</", "w>", "|", "<pad>", "a<pad>|", "Ġa", "Ġ", "çĮ", "«", "ç", "<0x", "<0xZZ>"],
 ]
-BYTES = ["<0x41>", "<0x20>", "<0xE7>", "<0x8C>", "<0xab>", "<0xFF>"]
+BYTES = ["<0x41>", "<0x20>", "<0xE7>", "<0x8C>", "<0xAB>", "<0xff>"]
 VOCAB = [*WORDS, *BYTES]
 SPECIAL, ADDED = "<s>", "▁new one"
 ID = {token: i for i, token in enumerate([*VOCAB, SPECIAL, ADDED])}
 # tokenizers replaces a whole run of bytes if one is invalid, so a row has only valid bytes or only invalid ones.
-VALID = [["<0x41>"], ["<0x20>"], ["<0xE7>", "<0x8C>", "<0xab>"]]
-INVALID = [["<0xFF>"], ["<0xE7>"], ["<0xE7>", "<0x8C>", "<0xFF>"]]
+VALID = [["<0x41>"], ["<0x20>"], ["<0xE7>", "<0x8C>", "<0xAB>"]]
+INVALID = [["<0xff>"], ["<0xE7>"], ["<0xE7>", "<0x8C>", "<0xff>"]]
 
 
 def replace(kind, pattern, content):

@@ -10,7 +10,10 @@ const WIDTH: usize = 16;
 /// Ids copied per reservation of room, which has to be `WIDTH` bytes for each.
 const BATCH: usize = 4096;
 
-/// In place of a length: the token is long, special, empty or missing.
+/// Flags the length of a special token.
+const SPECIAL: u8 = 0x80;
+
+/// In place of a length: the token is long, empty or missing.
 const UNUSUAL: u8 = u8::MAX;
 
 /// A token's bytes, and in the last place their number. For an unusual token, the first two words
@@ -36,11 +39,11 @@ impl Slab {
             check_length(spilled.len())?;
             let length = spilled.len() - start;
             let mut slot: Slot;
-            if is_special || !(1..WIDTH).contains(&length) {
+            if !(1..WIDTH).contains(&length) {
                 slot = bytemuck::cast([start as u32, spilled.len() as u32, 0, 0]);
                 slot[WIDTH - 1] = UNUSUAL;
             } else {
-                slot = [length as u8; WIDTH];
+                slot = [length as u8 | if is_special { SPECIAL } else { 0 }; WIDTH];
                 slot[..length].copy_from_slice(&spilled[start..]);
                 spilled.truncate(start);
             }
@@ -56,24 +59,27 @@ impl Slab {
                 let [start, end, ..]: [u32; 4] = bytemuck::cast(slot);
                 &self.spilled[start as usize..end as usize]
             }
-            Some([bytes @ .., length]) => &bytes[..*length as usize],
+            Some([bytes @ .., length]) => &bytes[..(length & !SPECIAL) as usize],
             None => &[],
         }
     }
 
-    /// Appends the first of `ids` that are ordinary tokens, and says how many that was.
-    pub fn copy_ordinary(&self, ids: &[u32], out: &mut Vec<u8>) -> usize {
+    /// Appends `ids` up to one that is unusual or is to be skipped, and says how many that was.
+    pub fn copy_ordinary(&self, ids: &[u32], skip_special: bool, out: &mut Vec<u8>) -> usize {
         let ids = &ids[..ids.len().min(BATCH)];
         out.reserve(ids.len() * WIDTH);
         let (to, mut written, mut copied) = (out.as_mut_ptr(), out.len(), 0);
+        // A flag that stays on makes the token look long, so that one test covers everything.
+        let mask = if skip_special { u8::MAX } else { !SPECIAL };
         for &id in ids {
             let Some(slot @ &[.., length]) = self.slots.get(id as usize) else { break };
-            if length == UNUSUAL {
+            let length = (length & mask) as usize;
+            if length >= WIDTH {
                 break;
             }
             // SAFETY: each id so far advanced `written` by less than the `WIDTH` reserved for it.
             unsafe { to.add(written).copy_from_nonoverlapping(slot.as_ptr(), WIDTH) };
-            written += length as usize;
+            written += length;
             copied += 1;
         }
         // SAFETY: the copies above filled everything up to `written`, within the capacity.

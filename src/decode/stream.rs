@@ -101,7 +101,7 @@ impl Stream {
     ) -> Result<()> {
         let decoding = tokenizer.decoding()?;
         loop {
-            ids = &ids[slab.copy_ordinary(ids, bytes)..];
+            ids = &ids[slab.copy_ordinary(ids, self.skip_special, bytes)..];
             check_length(bytes.len())?;
             let Some(&id) = ids.split_off_first() else { return Ok(()) };
             if self.skip_special && decoding.is_special(id) {

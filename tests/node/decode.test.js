@@ -89,12 +89,19 @@ describe("where tokenizers has a bug", () => {
   });
 
   test("only the invalid bytes of a run are replaced", () => {
-    const ids = idsOf("<0x41>", "<0xE7>", "<0x8C>", "<0xFF>", "<0xE7>", "<0x8C>", "<0xab>");
+    const ids = idsOf("<0x41>", "<0xE7>", "<0x8C>", "<0xff>", "<0xE7>", "<0x8C>", "<0xAB>");
     const fallback = { type: "ByteFallback" };
     for (const tokenizer of [withDecoders(fallback), withDecoders(fallback, replace("x", "y"))]) {
       expect(tokenizer.decode(ids)).toBe("A\ufffd\ufffd\ufffd猫");
       expect([...tokenizer.decodeBytes(ids)]).toEqual([0x41, 0xe7, 0x8c, 0xff, 0xe7, 0x8c, 0xab]);
     }
+  });
+
+  test("a special token is skipped even if the normaliser changes it", () => {
+    const added_tokens = [{ ...base.added_tokens[0], normalized: true }];
+    const tokenizer = Tokenizer.from({ ...base, added_tokens, normalizer: { type: "Prepend", prepend: "▁" } });
+    const ids = [added_tokens[0].id, ...idsOf("a")];
+    expect([tokenizer.decode(ids), tokenizer.decode(ids, { skipSpecialTokens: true })]).toEqual(["▁<s> a", "a"]);
   });
 
   test("a token may be stripped whole, and there may be no tokens", () => {
