@@ -63,6 +63,7 @@ pub struct Known {
     pub id: Option<u32>,
     /// Its place among the added tokens.
     pub place: Option<usize>,
+    pub special: bool,
 }
 
 /// Finds a few spellings in one pass over a spec: cheaper than indexing its vocabulary.
@@ -90,7 +91,7 @@ impl Lookup {
         }
         for (place, token) in spec.added_tokens.iter().enumerate() {
             if let Some(known) = lookup.entry(&token.content) {
-                *known = Known { id: Some(token.id), place: Some(place) };
+                *known = Known { id: Some(token.id), place: Some(place), special: token.special };
             }
         }
         Ok(lookup)

@@ -44,6 +44,15 @@ fn a_null_role_gets_no_default() {
 }
 
 #[test]
+fn a_listed_token_with_a_role_is_special() {
+    let spec =
+        open_with("gpt2", &[("added_tokens.json", &json!({"<pad>": 310, "plain": 311}))]).unwrap();
+    let listed: Vec<_> =
+        spec.added_tokens[..2].iter().map(|token| (token.id, token.special)).collect();
+    assert_eq!(listed, [(310, true), (311, false)]);
+}
+
+#[test]
 fn limits_and_sides() {
     let settings = |config| configured("bpe", config).unwrap().settings;
     let stated = settings(json!({"model_max_length": 512, "padding_side": "left"}));

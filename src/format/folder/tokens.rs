@@ -51,16 +51,17 @@ pub fn complete(config: &Config, spec: &mut Spec, format: Format) -> Result<()> 
             named.push(read_token(&field, true)?);
         }
     }
-    add_new(spec, named, if is_whole { is_unknown } else { is_not_added })?;
+    // added_tokens.json has no flags: a token in it is special if it is named here.
+    add_new(
+        spec,
+        named,
+        if is_whole { |known| known.id.is_none() } else { |known| !known.special },
+    )?;
     if is_whole { Ok(()) } else { set_template(config, class, spec) }
 }
 
 fn is_not_added(known: &Known) -> bool {
     known.place.is_none()
-}
-
-fn is_unknown(known: &Known) -> bool {
-    known.id.is_none()
 }
 
 /// Adds the tokens that `is_new` accepts, and leaves the others as they are.
