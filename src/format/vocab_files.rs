@@ -163,10 +163,10 @@ fn byte_level_bpe(vocab: Vocab, merges: &[u8], config: &Config) -> Result<Spec> 
     let mut builder = MergeBuilder::new(&vocab, "");
     let merges = detect::content(merges).and_then(detect::text).within("merges.txt")?;
     if merges.trim_ascii().is_empty() {
-        bail!(InvalidFile, "merges.txt is empty: get the file again");
+        bail!(InvalidFile, "merges.txt: the file is empty; get the file again");
     }
     for (number, line) in detect::lines(merges).filter(|(_, line)| !line.trim_ascii().is_empty()) {
-        builder.push_line(line.trim_ascii()).within(format_args!("merges.txt, line {number}"))?;
+        builder.push_line(line.trim_ascii()).within(format_args!("merges.txt: line {number}"))?;
     }
     let mut bpe = Bpe { merges: builder.merges, ..Bpe::default() };
 

@@ -35,7 +35,8 @@ fn what_is_no_tokenizer_is_named() {
         "config.json: this is an HTML",
     );
     let empty = [("vocab.json", file("gpt2/vocab.json")), ("merges.txt", vec![])];
-    assert_refused(read_files(&empty, &options("gpt2")), InvalidFile, "merges.txt is empty");
+    let error = read_files(&empty, &options("gpt2")).unwrap_err();
+    assert!(error.message().starts_with("merges.txt: the file is empty"), "{error}");
     assert_refused(read_files(&files[1..1], &options("bpe")), InvalidFile, "no tokenizer");
 }
 

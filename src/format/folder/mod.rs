@@ -42,7 +42,11 @@ pub fn read_files(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Spec
     let config = Config::read(files)?;
     let merges = find(files, "merges.txt").or(find(files, "vocab.bpe")).map(|(_, file)| file);
     let (name, file) = choose_tokenizer(files, merges.is_some())?;
-    let (mut spec, format) = read_tokenizer(file, merges, &config, options).within(name)?;
+    // Each error starts with the name of its file, by which the loader finds the URL.
+    let (mut spec, format) = match read_tokenizer(file, merges, &config, options) {
+        Err(error) if error.message().starts_with("merges.txt") => return Err(error),
+        read => read.within(name)?,
+    };
 
     // Our own folders have a tokenizer.json for Python, and the exact model beside it.
     if config.settings().get("backend").as_text() == Some("sentencepiece")
