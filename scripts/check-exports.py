@@ -48,6 +48,10 @@ def check(run: str, corpus: str, lines: list[str], folder: Path) -> bool:
     # A tokenizer.json cannot say that special tokens are plain text, as they are in a .model file.
     tokenizer.encode_special_tokens = is_sentencepiece
     theirs = [encoding.ids for encoding in tokenizer.encode_batch(lines)]
+    if kind == "word":
+        # A run of unknown words is one <unk> in sentencepiece, and one for each in tokenizers.
+        unknown = tokenizer.token_to_id("<unk>")
+        theirs = [[id for at, id in enumerate(row) if row[at : at + 2] != [unknown] * 2] for row in theirs]
     wrong = [line for line, a, b in zip(lines, ours, theirs, strict=True) if a != b]
     report = f"tokenizers differs on {len(wrong)}"
     if is_sentencepiece:

@@ -152,8 +152,8 @@ fn options_that_cannot_be_met_are_named() {
 fn every_phase_pauses_and_reports_its_progress() {
     let mut trainer = Trainer::new(options(Kind::Unigram, 1000)).unwrap();
     prose(500).iter().for_each(|line| trainer.feed(line).unwrap());
-    let mut seen = Vec::new();
     let mut training = trainer.start().unwrap();
+    let mut seen = vec![training.progress()];
     while let Step::Paused(rest) = training.step().unwrap() {
         seen.push(rest.progress());
         training = rest;
