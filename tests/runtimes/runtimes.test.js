@@ -78,8 +78,8 @@ test("webpack", async () => {
 test.each(["--turbopack", "--webpack"])("Next.js %s: server, edge and client", async (bundler) => {
   await app.run(bin("next"), ["build", "next", bundler], QUIET);
   const url = await startServer(bin("next"), "start", "next", "--hostname", "127.0.0.1", "--port", "0");
-  for (const route of ["server", "edge"]) expect(await (await fetch(url + route)).json(), route).toEqual(EXPECTED);
-  expect(await outputOf(browser, `${url}client`)).toEqual(EXPECTED);
+  expect(await (await fetch(`${url}server`)).json()).toEqual(EXPECTED);
+  for (const page of ["edge", "client"]) expect(await outputOf(browser, url + page), page).toEqual(EXPECTED);
 });
 
 test.each(["node", "jsdom"])("Jest in its %s environment", async (environment) => {
