@@ -1,6 +1,6 @@
 //! A word as 16 bytes, which hash and compare without a loop.
 
-use bytemuck::{cast, pod_read_unaligned};
+use bytemuck::{Zeroable, cast, pod_read_unaligned};
 use wide::u8x16;
 
 /// The longest word that is its own key.
@@ -10,7 +10,7 @@ pub const KEY_BYTES: usize = 16;
 /// length, and zeroed memory matches no word.
 ///
 /// A longer word keeps only its bytes 1 to 15, after a zero, and so shares its key with others.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Key(u8x16);
 
 /// By length, the bytes that a key keeps.

@@ -41,6 +41,7 @@ impl Trie {
         Self::build(&keys.filter(|(key, _)| !key.is_empty()).collect::<Vec<_>>())
     }
 
+    #[inline(never)]
     fn build(keys: &[(&[u8], u32)]) -> Self {
         let mut layout = Layout::default();
         let mut nodes = vec![VACANT; 256];

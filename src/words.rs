@@ -83,7 +83,7 @@ impl Words {
 
     /// Lists each cut, from block `*block` of 64 bytes on, for as long as `list` has
     /// room for a whole block's. Returns how many it listed, and moves `block` past them.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn list_cuts(&self, block: &mut usize, list: &mut [u32]) -> usize {
         let mut count = 0;
         while let (Some(&cuts), Some(room)) =

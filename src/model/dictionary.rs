@@ -22,6 +22,8 @@ struct Line([[u64; 2]; 4]);
 pub struct Dictionary {
     pub lexicon: Lexicon,
     lines: Vec<Line>,
+    /// Longer texts are not found.
+    longest: usize,
 }
 
 /// A text, ready to be looked up.
@@ -41,8 +43,13 @@ impl Query {
             let key = Key::new(text, len);
             return Self { key: key.halves(), hash: key.hash() };
         }
+        Self::of_long(&text[..len])
+    }
+
+    #[inline(never)]
+    fn of_long(text: &[u8]) -> Self {
         let mut hasher = FixedState::default().build_hasher();
-        hasher.write(&text[..len]);
+        hasher.write(text);
         let hash = hasher.finish();
         Self { key: [(hash | 1) << 8, 0], hash: (hash >> 32) as u32 }
     }
@@ -51,23 +58,41 @@ impl Query {
 impl Dictionary {
     /// Of two ids with one text the later wins.
     pub fn new(lexicon: Lexicon) -> Self {
-        let lines = vec![Line([VACANT; 4]); lexicon.len() as usize * 3 / 8 + 1];
-        let mut dictionary = Self { lexicon, lines };
+        Self::up_to(usize::MAX, lexicon)
+    }
+
+    /// One that finds only the texts of at most `longest` bytes.
+    pub fn up_to(longest: usize, lexicon: Lexicon) -> Self {
+        let mut dictionary = Self { lexicon, lines: Vec::new(), longest: 0 };
+        dictionary.index_up_to(longest);
+        dictionary
+    }
+
+    /// Makes it find longer texts too.
+    #[inline(never)]
+    pub fn index_up_to(&mut self, longest: usize) {
+        if longest <= self.longest {
+            return;
+        }
+        let ids: Vec<_> = self
+            .lexicon
+            .iter()
+            .filter(|(text, _)| text.len() <= longest)
+            .map(|(_, id)| id)
+            .collect();
+        (self.lines, self.longest) = (vec![Line([VACANT; 4]); ids.len() * 3 / 8 + 1], longest);
         let mut queries = Vec::new();
-        for first in (0..dictionary.lexicon.len()).step_by(64) {
-            let lexicon = &dictionary.lexicon;
-            let ids = first..lexicon.len().min(first + 64);
+        for ids in ids.chunks(64) {
             queries.extend(
-                ids.clone().map(|id| Query::new(lexicon.text_from(id), lexicon.get(id).len())),
+                ids.iter()
+                    .map(|&id| Query::new(self.lexicon.text_from(id), self.lexicon.get(id).len())),
             );
-            dictionary.prefetch(&queries);
-            for (id, query) in ids.zip(queries.drain(..)).filter(|(_, query)| query.key != VACANT) {
-                let (line, slot) = dictionary.find(dictionary.lexicon.get(id), query);
-                dictionary.lines[line].0[slot] =
-                    [query.key[0], query.key[1] | (id as u64) << ID_SHIFT];
+            self.prefetch(&queries);
+            for (&id, query) in ids.iter().zip(queries.drain(..)) {
+                let (line, slot) = self.find(self.lexicon.get(id), query);
+                self.lines[line].0[slot] = [query.key[0], query.key[1] | (id as u64) << ID_SHIFT];
             }
         }
-        dictionary
     }
 
     pub fn get(&self, text: &[u8]) -> Option<u32> {

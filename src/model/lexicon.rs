@@ -44,7 +44,8 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    pub fn new(vocab: &Vocab, spelling: Spelling, is_matched: impl Fn(u32) -> bool) -> Self {
+    #[inline(never)]
+    pub fn new(vocab: &Vocab, spelling: Spelling, is_matched: &dyn Fn(u32) -> bool) -> Self {
         let mut starts = Vec::with_capacity(vocab.len() as usize + 1);
         starts.push(0);
         let mut lexicon =

@@ -12,6 +12,7 @@ mod word_level;
 mod wordpiece;
 
 use crate::{Result, Spec, Words, spec};
+use alloc::boxed::Box;
 use core::cell::OnceCell;
 
 use bpe::Bpe;
@@ -33,17 +34,18 @@ pub struct Model {
 }
 
 pub enum Kind {
-    Bpe(Bpe),
+    Bpe(Box<Bpe>),
     WordPiece(WordPiece),
     Unigram(Unigram),
     WordLevel(WordLevel),
 }
 
 impl Model {
+    #[inline(never)]
     pub fn new(spec: &Spec, spelling: Spelling) -> Result<Self> {
-        let lexicon = || Lexicon::new(&spec.vocab, spelling, |_| true);
+        let lexicon = || Lexicon::new(&spec.vocab, spelling, &|_| true);
         let kind = match &spec.model {
-            spec::Model::Bpe(model) => Kind::Bpe(Bpe::new(model, lexicon(), &spec.vocab)),
+            spec::Model::Bpe(model) => Kind::Bpe(Bpe::new(model, lexicon(), &spec.vocab).into()),
             spec::Model::WordPiece(model) => Kind::WordPiece(WordPiece::new(model, &lexicon())),
             spec::Model::Unigram(model) => {
                 Kind::Unigram(Unigram::new(model, lexicon(), &spec.vocab))
@@ -71,6 +73,7 @@ impl Model {
 
     /// Cuts long words into pieces that can be encoded apart. Only BPE's can: Unigram's ties
     /// depend on how the sum of all the scores before them was rounded.
+    #[inline(never)]
     pub fn cut_long_words(&self, text: &[u8], words: &mut Words) {
         let Kind::Bpe(model) = &self.kind else { return };
         let mut from = 0;
@@ -82,13 +85,13 @@ impl Model {
 
     /// Whether the same bytes may be one token as a word, and several as a piece of one.
     pub fn tells_pieces_from_words(&self) -> bool {
-        matches!(&self.kind, Kind::Bpe(model) if model.ignores_merges())
+        matches!(&self.kind, Kind::Bpe(model) if model.ignores_merges)
     }
 
     /// Whether no text that follows could join or move the border between two tokens of a word.
     pub fn is_firm_between(&self, left: u32, right: u32) -> bool {
         let (seams, texts) = match &self.kind {
-            Kind::Bpe(model) if !model.ignores_merges() => (
+            Kind::Bpe(model) if !model.ignores_merges => (
                 self.seams.get_or_init(|| model.seams()),
                 [left, right].map(|id| model.own_text(id)),
             ),

@@ -14,14 +14,14 @@ use alloc::vec::Vec;
 
 pub fn compile(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Result<Kind> {
     let kind = |id: u32| model.kinds[id as usize];
-    let lexicon = Lexicon::new(vocab, spelling, |id| {
+    let lexicon = Lexicon::new(vocab, spelling, &|id| {
         matches!(kind(id), PieceKind::Normal | PieceKind::UserDefined)
     });
     let unknown_id = (0..vocab.len()).find(|&id| kind(id) == PieceKind::Unknown);
     let unknown = Unknown::with_fallback(unknown_id, model.byte_fallback, vocab);
     Ok(match model.algorithm {
         Algorithm::Unigram => Kind::Unigram(unigram(model, vocab, lexicon, unknown)),
-        Algorithm::Bpe | Algorithm::Char => Kind::Bpe(bpe(model, vocab, lexicon, unknown)?),
+        Algorithm::Bpe | Algorithm::Char => Kind::Bpe(bpe(model, vocab, lexicon, unknown)?.into()),
         Algorithm::Word => Kind::WordLevel(WordLevel::for_sentences(lexicon, unknown)),
     })
 }
@@ -59,6 +59,7 @@ fn unigram(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unkn
 }
 
 /// SentencePiece lists no merges: any two neighbours that spell a piece merge, by its score.
+#[inline(never)]
 fn bpe(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unknown) -> Result<Bpe> {
     let mut by_score: Vec<u64> = Vec::new();
     for (id, piece) in vocab.iter().filter(|_| model.algorithm == Algorithm::Bpe) {
@@ -100,6 +101,7 @@ fn bpe(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unknown)
 }
 
 /// A character can be part of a piece without being one. It gets an id past the vocabulary.
+#[inline(never)]
 fn with_every_char(tokens: Dictionary, pieces: &[u64]) -> Result<Dictionary> {
     let mut missing: Vec<u64> = Vec::new();
     for &piece in pieces {

@@ -19,6 +19,7 @@ impl Unknown {
         Self { id, bytes: None, bytes_span_stretch: false }
     }
 
+    #[inline(never)]
     pub fn with_fallback(id: Option<u32>, byte_fallback: bool, vocab: &Vocab) -> Self {
         let bytes = byte_fallback.then(|| {
             let mut ids = Box::new([None; 256]);

@@ -97,6 +97,7 @@ pub struct VocabIndex(HashTable<u32>);
 
 impl VocabIndex {
     /// Indexes `vocab`. Of two ids with one spelling the later wins, as in the references.
+    #[inline(never)]
     pub fn new(vocab: &Vocab) -> Self {
         let mut table = HashTable::with_capacity(vocab.len() as usize);
         for (id, token) in vocab.iter() {

@@ -10,6 +10,7 @@ use crate::{
 /// Far above any real token. The time per character grows with the longest.
 const MAX_TOKEN_BYTES: usize = 1 << 16;
 
+#[inline(never)]
 pub fn check(spec: &Spec) -> Result<()> {
     for token in &spec.added_tokens {
         if token.id > MAX_ID {
@@ -51,6 +52,7 @@ fn check_length(id: u32, token: &str) -> Result<()> {
     Ok(())
 }
 
+#[inline(never)]
 fn check_model(spec: &Spec) -> Result<()> {
     let size = spec.vocab.len();
     let check_id = |id: u32, role: &str| {

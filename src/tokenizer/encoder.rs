@@ -45,6 +45,7 @@ impl Encoder {
             if offsets {
                 batch.number(words, &mut out.word);
             }
+            cache.grow_if_due();
             batch.probe(cache);
             if batch.exceptions().next().is_some() {
                 lesson.gather(batch, text, words, cache);
@@ -82,6 +83,7 @@ impl Encoder {
 }
 
 impl Lesson {
+    #[inline(never)]
     fn gather(&mut self, batch: &Batch, text: &[u8], words: &Words, cache: &mut Cache) {
         self.jobs.clear();
         for at in batch.exceptions() {
@@ -89,7 +91,7 @@ impl Lesson {
             if word.bytes.len() > LONGEST_WORD || cache.find(&word).is_some() {
                 continue;
             }
-            let latest = &mut self.latest[(word.key.hash() >> 24) as usize];
+            let latest = &mut self.latest[(word.hash >> 24) as usize];
             if !self
                 .jobs
                 .get(*latest as usize)

@@ -71,6 +71,7 @@ impl Output<'_> {
 pub type EncodeWords<'a> = dyn FnMut(&str, &mut Words, &mut Output) -> Result<()> + 'a;
 
 impl Pipeline {
+    #[inline(never)]
     pub fn new(spec: &Spec, regex: RegexEngine) -> Result<Self> {
         let reads_bytes = can_read_bytes(spec);
         let mut normalizers = Normalizers::new(&spec.normalizers, regex)?;
@@ -257,6 +258,7 @@ fn can_read_bytes(spec: &Spec) -> bool {
 }
 
 /// Whether `▁` is an ordinary token wherever it stands, and so never spelled out in bytes.
+#[inline(never)]
 fn can_read_spaces(spec: &Spec) -> bool {
     let Some((id, _)) = spec.vocab.iter().find(|&(_, token)| token == "▁") else { return false };
     match &spec.model {

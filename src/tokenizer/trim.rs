@@ -1,10 +1,10 @@
 //! Leaves spaces out of spans, as RoBERTa's post-processor does.
 
 use crate::{
-    Spec, Tokens,
-    spec::{Model, TrimOffsets},
+    Spec, Tokens, byte_level,
+    spec::{Model, PreTokenizer, TrimOffsets},
 };
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
 /// How many spaces a token starts with, and ends with.
 pub type Spaces = [u32; 2];
@@ -38,6 +38,8 @@ impl Trimmer {
         }
         // In tokenizers, Unigram's unknown token is spelled as the text that it stands for.
         let unknown = if let Model::Unigram(model) = &spec.model { model.unknown } else { None };
+        let is_respelled =
+            matches!(spec.pre_tokenizers.last(), Some(PreTokenizer::ByteLevel { .. }));
         let (ids, first) = (&tokens.ids[tokens.ids.len() - count..], tokens.spans.len() - count);
         for ((&id, span), place) in ids.iter().zip(&mut tokens.spans[first..]).zip(first..) {
             let Some(covered) = text.get(span[0] as usize..span[1] as usize) else { continue };
@@ -45,6 +47,9 @@ impl Trimmer {
                 [(at, spaces), rest @ ..] if *at == place => {
                     added = rest;
                     *spaces
+                }
+                _ if unknown == Some(id) && is_respelled => {
+                    spaces_around(&covered.bytes().map(byte_level::to_char).collect::<String>())
                 }
                 _ if unknown == Some(id) => spaces_around(covered),
                 _ => self.spaces.get(id as usize).copied().unwrap_or_default(),

@@ -8,7 +8,7 @@ mod short;
 mod shortcuts;
 
 use super::{
-    Job, Lexicon, Outlet, Seams, Sink, Spelling,
+    Job, Lexicon, Outlet, Seams, Sink,
     dictionary::{Dictionary, Query},
     unknown::Unknown,
 };
@@ -17,25 +17,29 @@ use crate::{
     error::bail,
     key::KEY_BYTES,
     spec::{self, Merge, Vocab},
-    utf8::char_len,
 };
 use alloc::{vec, vec::Vec};
 use alphabet::Alphabet;
 use long::{Candidate, HeapMerger};
-use pairs::{Merged, Pairs};
+use pairs::Pairs;
 use short::{SHORT, ShortMerger};
+use shortcuts::Shortcuts;
 
 /// The most bytes in a word that no seam lets us cut. Real ones have a few hundred.
 const MAX_WORD_BYTES: usize = 128 << 20;
+
+/// A few pages of text have fewer different words, and are done before the shortcuts would be.
+const WORDS_TO_WARM: usize = 1000;
 
 pub struct Bpe {
     tokens: Dictionary,
     alphabet: Alphabet,
     pairs: Pairs,
-    /// The merge of each two single bytes, as half of all look-ups are for those.
-    byte_pairs: Vec<Merged>,
-    /// By id, whether a word with a token's text is that token. With `ignore_merges` all are.
-    self_encoding: Option<Vec<bool>>,
+    /// A word that is a token stays that token, even where its merges would not lead there.
+    pub ignores_merges: bool,
+    shortcuts: Shortcuts,
+    /// How many more words are encoded before the shortcuts are worked out, if they are not yet.
+    words_to_warm: Option<usize>,
     /// Ids from here on are characters that merge but are not tokens themselves.
     real_ids: u32,
     queries: Vec<Query>,
@@ -45,7 +49,7 @@ pub struct Bpe {
 }
 
 /// A token in the making. It starts where the one before it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
 struct Symbol {
     id: u32,
     end: u32,
@@ -65,7 +69,14 @@ pub struct MergeStep {
 impl Bpe {
     pub fn new(model: &spec::Bpe, lexicon: Lexicon, vocab: &Vocab) -> Self {
         let unknown = Unknown::with_fallback(model.unknown, model.byte_fallback, vocab);
-        Self::ranked(model, &|index, _| index, Dictionary::new(lexicon), unknown, vocab.len())
+        let needs_every_token = model.ignore_merges
+            || !model.continuing_prefix.is_empty()
+            || !model.end_suffix.is_empty();
+        let tokens = Dictionary::up_to(
+            if needs_every_token { usize::MAX } else { char::MAX.len_utf8() },
+            lexicon,
+        );
+        Self::ranked(model, &|index, _| index, tokens, unknown, vocab.len())
     }
 
     /// `rank` takes a merge's index and result. It never falls from one merge to the next.
@@ -76,34 +87,13 @@ impl Bpe {
         unknown: Unknown,
         real_ids: u32,
     ) -> Self {
-        let alphabet = Alphabet::new(model, &tokens, unknown);
-        let pairs = Pairs::new(&model.merges, rank);
-        let byte_pairs = (0..=u16::MAX).map(|pair| {
-            let [left, right] = pair.to_be_bytes().map(|byte| alphabet.bytes[byte as usize]);
-            pairs.get(left, right)
-        });
-        let self_encoding = (!model.ignore_merges).then(|| {
-            if alphabet.has_affixes() {
-                return vec![false; tokens.lexicon.len() as usize];
-            }
-            let is_bytes = tokens.lexicon.spelling == Spelling::Bytes;
-            let symbols = tokens.lexicon.iter().filter(|&(text, id)| {
-                text.len() == (if is_bytes { 1 } else { char_len(text[0]) })
-                    && tokens.get(text) == Some(id)
-            });
-            shortcuts::self_encoding(
-                tokens.lexicon.len(),
-                symbols.map(|(_, id)| id),
-                &model.merges,
-                &pairs,
-            )
-        });
         Self {
-            byte_pairs: byte_pairs.collect(),
+            alphabet: Alphabet::new(model, &tokens, unknown),
             tokens,
-            alphabet,
-            pairs,
-            self_encoding,
+            pairs: Pairs::new(&model.merges, rank),
+            ignores_merges: model.ignore_merges,
+            shortcuts: Shortcuts::default(),
+            words_to_warm: Some(WORDS_TO_WARM),
             real_ids,
             queries: Vec::new(),
             short: ShortMerger::default(),
@@ -112,13 +102,23 @@ impl Bpe {
         }
     }
 
-    /// Whether some words are a token that their merges would not lead to.
-    pub fn ignores_merges(&self) -> bool {
-        self.self_encoding.is_none()
+    #[cold]
+    fn warm_up(&mut self) {
+        self.shortcuts.learn_byte_pairs(&self.alphabet, &self.pairs);
+        if !self.ignores_merges && !self.alphabet.has_affixes() {
+            self.tokens.index_up_to(usize::MAX);
+            self.shortcuts.prove_tokens(&self.tokens, &self.pairs);
+        }
     }
 
     /// Encodes each of `jobs`, in any order. They are done together, as that is far quicker.
     pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
+        if let Some(words) = self.words_to_warm {
+            self.words_to_warm = words.checked_sub(jobs.len());
+            if self.words_to_warm.is_none() {
+                self.warm_up();
+            }
+        }
         // Words may be left from a call that failed.
         self.short.clear();
         let query =
@@ -142,9 +142,8 @@ impl Bpe {
                 outlet.deliver(job, |sink| self.emit(sink))?;
                 continue;
             }
-            let byte_pair =
-                |at: usize| self.byte_pairs[(word[at] as usize) << 8 | word[at + 1] as usize];
-            self.short.add(tag, &self.symbols, |at| is_bytes.then(|| byte_pair(at)));
+            let byte_pair = |at: usize| self.shortcuts.byte_pair(word[at], word[at + 1]);
+            self.short.add(tag, &self.symbols, |at| is_bytes.then(|| byte_pair(at))?);
             if self.short.is_full() {
                 self.finish_short(jobs, outlet)?;
             }
@@ -165,7 +164,7 @@ impl Bpe {
     #[inline]
     fn whole_token(&self, word: &[u8], query: Query, is_piece: bool) -> Option<u32> {
         let id = self.tokens.answer(word, query).filter(|&id| id < self.real_ids)?;
-        self.self_encoding.as_ref().map_or(!is_piece, |proved| proved[id as usize]).then_some(id)
+        (self.ignores_merges && !is_piece || self.shortcuts.encodes_to_itself(id)).then_some(id)
     }
 
     /// Encodes with each merge passed over by chance.
@@ -239,17 +238,21 @@ impl Bpe {
     }
 
     /// Where words can be cut.
+    #[inline(never)]
     pub fn seams(&self) -> Seams {
         let (lexicon, unknown) = (&self.tokens.lexicon, &self.alphabet.unknown);
         let has_every_byte = unknown.has_every_byte();
         let mut seams =
             Seams::new(&|left, right| self.alphabet.keeps_together(left, right, has_every_byte));
-        let add = |(left, right)| Some(seams.add(self.own_text(left)?, self.own_text(right)?));
+        let add = |(Merge { left, right, .. }, _)| {
+            seams.add(self.own_text(left)?, self.own_text(right)?);
+            Some(())
+        };
         // Neither an affix nor a token that stands in for other text shows what it is next to.
         if self.alphabet.has_affixes() || self.pairs.iter().try_for_each(add).is_none() {
             return Seams::new(&|_, _| true);
         }
-        if self.ignores_merges() {
+        if self.ignores_merges {
             // A word that is a token stays whole, even where no merge holds it together.
             lexicon
                 .iter()

@@ -47,6 +47,7 @@ pub struct Pairs {
 
 impl Pairs {
     /// `rank` takes a merge's index and result. Of two merges of one pair the later wins.
+    #[inline(never)]
     pub fn new(merges: &[Merge], rank: &dyn Fn(u32, u32) -> u32) -> Self {
         let none = u32x4::splat(VACANT);
         let vacant = Line { lefts: none, rights: none, ranks: [NEVER; 4], results: [0; 4] };
@@ -119,13 +120,30 @@ impl Pairs {
         }
     }
 
-    /// The two ids of each merge, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, u32)> {
-        let slots = self
-            .lines
-            .iter()
-            .flat_map(|line| line.lefts.to_array().into_iter().zip(line.rights.to_array()));
-        slots.filter(|&(left, _)| left != VACANT)
+    /// Each merge and its rank, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (Merge, u32)> {
+        self.filled_slots().map(|slot| self.entry(slot))
+    }
+
+    /// Each merge and its rank, the lowest first.
+    pub fn in_order(&self) -> impl Iterator<Item = (Merge, u32)> {
+        let mut order: Vec<_> = self
+            .filled_slots()
+            .map(|slot| (self.entry(slot).1 as u64) << 32 | slot as u64)
+            .collect();
+        order.sort_unstable();
+        order.into_iter().map(|key| self.entry(key as u32 as usize))
+    }
+
+    fn filled_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.lines.len() * 4).filter(|&slot| self.entry(slot).1 != NEVER)
+    }
+
+    #[inline]
+    fn entry(&self, slot: usize) -> (Merge, u32) {
+        let (line, at) = (&self.lines[slot / 4], slot % 4);
+        let (left, right) = (line.lefts.as_array()[at], line.rights.as_array()[at]);
+        (Merge { left, right, result: line.results[at] & NO_ID }, line.ranks[at])
     }
 
     #[inline(always)]

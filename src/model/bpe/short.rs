@@ -8,7 +8,8 @@ use super::{
     Symbol,
     pairs::{Merged, NEVER, NO_ID, Pairs},
 };
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
+use bytemuck::Zeroable;
 use wide::u32x4;
 
 /// Places in a lane: they fit in the six bits below a rank, and in one mask.
@@ -20,7 +21,7 @@ pub const SHORT: usize = PLACES - 2;
 const LANES: usize = 32;
 
 /// One word on its way.
-#[derive(Clone)]
+#[derive(Zeroable)]
 struct Lane {
     /// By the left symbol of each pair, its rank and then its place: the lowest merges next.
     keys: [[u32x4; 4]; PLACES / 16],
@@ -69,13 +70,7 @@ impl ShortMerger {
     #[inline]
     pub fn add(&mut self, tag: usize, symbols: &[Symbol], known: impl Fn(usize) -> Option<Merged>) {
         if self.lanes.is_empty() {
-            let symbols = [Symbol { id: NO_ID, end: 0 }; PLACES];
-            let keys = Default::default();
-            self.lanes =
-                vec![
-                    Lane { keys, results: [0; PLACES], symbols, alive: 0, is_wide: false, tag: 0 };
-                    LANES
-                ];
+            self.lanes = bytemuck::zeroed_vec(LANES);
         }
         let (lane, count) = (&mut self.lanes[self.used], symbols.len());
         (lane.tag, lane.is_wide) = (tag, count > 16);
@@ -94,7 +89,7 @@ impl ShortMerger {
                 }
             }
         }
-        lane.symbols[count + 1].id = NO_ID;
+        (lane.symbols[0].id, lane.symbols[count + 1].id) = (NO_ID, NO_ID);
         self.active.push(self.used as u16);
         self.used += 1;
     }

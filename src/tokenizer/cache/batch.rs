@@ -4,7 +4,7 @@
 //! state stays in registers, and the loads that miss the processor's caches overlap, where one
 //! word at a time would wait for each in turn.
 
-use super::{BUCKETS, COUNT_SHIFT, Cache, ID_MASK, INLINE, LAST_SHIFT, START_SHIFT, Word};
+use super::{BUCKET_SHIFT, COUNT_SHIFT, Cache, ID_MASK, INLINE, LAST_SHIFT, START_SHIFT, Word};
 use crate::{
     Tokens, Words,
     key::{KEY_BYTES, Key, prefetch},
@@ -17,11 +17,12 @@ use wide::u32x4;
 const SIZE: usize = 2048;
 
 /// The next few hundred words of a text. A piece of a word counts as one here.
+#[derive(Zeroable)]
 pub struct Batch {
     /// The next block of [`Words`] to read.
     block: usize,
     /// The last cut read, which is the first of the next batch.
-    last_cut: Option<u32>,
+    last_cut: u32,
     len: usize,
     starts: [u32; SIZE],
     /// Without gaps, each word ends where the next starts, and this is unused.
@@ -39,39 +40,24 @@ pub struct Batch {
 
 impl Batch {
     pub fn new() -> Box<Self> {
-        Box::new(Self {
-            block: 0,
-            last_cut: None,
-            len: 0,
-            starts: [0; SIZE],
-            ends: [0; SIZE],
-            has_gaps: false,
-            keys: [Key::default(); SIZE],
-            hashes: [0; SIZE],
-            found: Zeroable::zeroed(),
-            numbers: [0; SIZE],
-            exceptions: [0; SIZE],
-            exception_count: 0,
-        })
+        bytemuck::zeroed_box()
     }
 
     /// Starts on another text.
     pub fn rewind(&mut self) {
-        (self.block, self.last_cut) = (0, None);
+        self.block = 0;
     }
 
     /// Moves on to the next of `words`, if there are any.
     pub fn advance(&mut self, text: &[u8], words: &Words) -> bool {
-        let carried = self.last_cut.map_or(0, |cut| {
-            self.starts[0] = cut;
-            1
-        });
+        let carried = usize::from(self.block > 0);
+        self.starts[0] = self.last_cut;
         let cuts = carried + words.list_cuts(&mut self.block, &mut self.starts[carried..]);
         if cuts < 2 {
             return false;
         }
         (self.len, self.last_cut, self.has_gaps) =
-            (cuts - 1, Some(self.starts[cuts - 1]), words.has_gaps());
+            (cuts - 1, self.starts[cuts - 1], words.has_gaps());
         if self.has_gaps {
             self.leave_out_gaps(words);
         }
@@ -94,9 +80,9 @@ impl Batch {
     /// Moves the pieces of words to other buckets than whole words with the same bytes have.
     #[inline(never)]
     pub fn set_pieces_apart(&mut self, words: &Words) {
-        if words.has_inner(self.starts[0] as usize, self.last_cut.unwrap_or(0) as usize) {
+        if words.has_inner(self.starts[0] as usize, self.last_cut as usize) {
             for at in 0..self.len.min(SIZE - 1) {
-                self.hashes[at] ^= u32::from(self.is_piece(at, words)) << 31;
+                self.hashes[at] ^= u32::from(self.is_piece(at, words)) << BUCKET_SHIFT;
             }
         }
     }
@@ -116,7 +102,7 @@ impl Batch {
     #[inline(never)]
     pub fn probe(&mut self, cache: &Cache) {
         let len = self.len.min(SIZE);
-        prefetch(self.hashes[..len].iter().map(|&hash| cache.buckets[bucket(hash)].0[0].tokens[0]));
+        prefetch(self.hashes[..len].iter().map(|&hash| cache.bucket(hash).0[0].tokens[0]));
         let mut count = 0;
         for at in 0..len {
             self.exceptions[count % SIZE] = at as u16;
@@ -139,7 +125,7 @@ impl Batch {
 
     #[inline(always)]
     fn look_up(&mut self, at: usize, cache: &Cache) -> bool {
-        let slot = &cache.buckets[bucket(self.hashes[at])].0[0];
+        let slot = &cache.bucket(self.hashes[at]).0[0];
         self.found[at] = u32x4::from_array(slot.tokens);
         (slot.key == self.keys[at]) & (slot.tokens[0] >> COUNT_SHIFT <= INLINE as u32)
     }
@@ -178,12 +164,12 @@ impl Batch {
     pub fn word<'a>(&self, at: usize, text: &'a [u8]) -> Word<'a> {
         let [start, end] = self.span(at);
         // Long words that start alike, as runs of spaces do, are spread by their lengths.
-        let spread = (end - start).saturating_sub(KEY_BYTES) % 256;
+        let spread = ((end - start).saturating_sub(KEY_BYTES) as u32) << BUCKET_SHIFT;
         Word {
             bytes: &text[start..end],
             start,
             key: self.keys[at % SIZE],
-            bucket: bucket(self.hashes[at % SIZE]) ^ spread,
+            hash: self.hashes[at % SIZE] ^ spread,
         }
     }
 
@@ -223,11 +209,6 @@ fn make_keys(text: &[u8], starts: &[u32], ends: &[u32], keys: &mut [Key], hashes
         keys[at] = Key::new(&text[starts[at] as usize..], (ends[at] - starts[at]) as usize);
         hashes[at] = keys[at].hash();
     }
-}
-
-#[inline(always)]
-fn bucket(hash: u32) -> usize {
-    (hash >> (32 - BUCKETS.ilog2())) as usize
 }
 
 /// Adds the ids, and perhaps the spans, that slots hold of the words at `starts`.

@@ -11,12 +11,18 @@ use crate::{
     key::{KEY_BYTES, Key},
     limits::ID_BITS,
 };
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
+use bytemuck::Zeroable;
 use wide::u32x4;
 
 pub use batch::Batch;
 
+/// A cache starts small, as many tokenizers only ever see a few messages, and grows once.
+const FIRST_BUCKETS: usize = 1 << 9;
 const BUCKETS: usize = 1 << 15;
+
+/// A hash's bits from this one up choose its bucket.
+const BUCKET_SHIFT: u32 = 32 - BUCKETS.ilog2();
 
 /// Longer words seldom come again.
 pub const LONGEST_WORD: usize = 96;
@@ -33,20 +39,22 @@ const INLINE: usize = 4;
 /// In place of a count: the rest of the slot is a count, where the ids end in the spill area, and its era.
 const SPILLED: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 struct Slot {
     key: Key,
     tokens: [u32; INLINE],
 }
 
 /// One line of the processor's cache. The word last seen is first.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(align(64))]
 struct Bucket([Slot; 2]);
 
 pub struct Cache {
     has_spans: bool,
-    buckets: Box<[Bucket; BUCKETS]>,
+    buckets: Box<[Bucket]>,
+    /// How many words it has been taught.
+    taught: usize,
     /// For what does not fit in a slot: spans, then ids, then the [`quads`] of a long word.
     spill: Vec<u32>,
     era: u32,
@@ -58,21 +66,40 @@ pub struct Word<'a> {
     pub bytes: &'a [u8],
     /// Where it starts in the text.
     pub start: usize,
-    pub key: Key,
-    bucket: usize,
+    key: Key,
+    /// Chooses its bucket.
+    pub hash: u32,
 }
 
 impl Cache {
     pub fn new(has_spans: bool) -> Self {
-        let buckets =
-            vec![Bucket::default(); BUCKETS].try_into().unwrap_or_else(|_| unreachable!());
-        Self { has_spans, buckets, spill: Vec::new(), era: 0 }
+        let buckets = bytemuck::zeroed_slice_box(FIRST_BUCKETS);
+        Self { has_spans, buckets, taught: 0, spill: Vec::new(), era: 0 }
+    }
+
+    /// Takes its full size, and forgets all, once it is half full.
+    #[inline]
+    pub fn grow_if_due(&mut self) {
+        if self.taught > FIRST_BUCKETS && self.buckets.len() < BUCKETS {
+            self.buckets = bytemuck::zeroed_slice_box(BUCKETS);
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, hash: u32) -> usize {
+        (hash >> BUCKET_SHIFT) as usize & (self.buckets.len() - 1)
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u32) -> &Bucket {
+        // SAFETY: there is always a bucket, and a place is at most their number less one.
+        unsafe { self.buckets.get_unchecked(self.place(hash)) }
     }
 
     /// The slot of `word`, which becomes the first of its bucket.
     #[inline]
     pub fn find(&mut self, word: &Word) -> Option<[u32; INLINE]> {
-        let slots = &mut self.buckets[word.bucket % BUCKETS].0;
+        let slots = &mut self.buckets[self.place(word.hash)].0;
         if slots[1].key == word.key {
             slots.swap(0, 1);
         }
@@ -109,6 +136,7 @@ impl Cache {
     #[inline]
     pub fn remember(&mut self, word: &Word, Tokens { ids, spans, .. }: &Tokens) {
         let spans = spans.iter().map(|span| span.map(|at| at - word.start as u32));
+        self.taught = self.taught.saturating_add(1);
         let is_long = word.bytes.len() > KEY_BYTES;
         let mut tokens: [u32; INLINE];
         if !is_long && ids.len() <= INLINE && spans.clone().all(|[start, end]| start < end) {
@@ -128,7 +156,7 @@ impl Cache {
                 self.spill.extend(quads(word.bytes));
             }
         }
-        let [latest, earlier] = &mut self.buckets[word.bucket % BUCKETS].0;
+        let [latest, earlier] = &mut self.buckets[self.place(word.hash)].0;
         if latest.key != word.key {
             *earlier = *latest;
         }
