@@ -2,6 +2,7 @@
 
 import { type ErrorCode, TokenizerError } from "./errors.ts";
 import { compileRegex } from "./regex.ts";
+import { fromUtf16 } from "./utf16.ts";
 import { engine as instance } from "./wasm.ts";
 
 export type Engine = ReturnType<typeof instance>;
@@ -16,16 +17,9 @@ const LARGE_CALL = 1 << 22;
 const BYTES_PER_UNIT = 3;
 
 const utf8 = new TextEncoder();
-let utf16: TextDecoder | undefined;
 
 /** What the engine borrows from JavaScript. */
-const host = {
-  compileRegex,
-  fromUtf16(units: Uint16Array): string {
-    utf16 ??= new TextDecoder("utf-16le", { ignoreBOM: true });
-    return utf16.decode(units);
-  },
-};
+const host = { compileRegex, fromUtf16 };
 
 let connected: Engine | undefined;
 
@@ -65,6 +59,9 @@ export function failure(thrown: unknown): TokenizerError {
   if (connected) release();
   if (thrown instanceof TokenizerError) return thrown;
   if (Array.isArray(thrown)) return new TokenizerError(...(thrown as [ErrorCode, string]));
+  if (thrown instanceof TypeError) {
+    return new TokenizerError("INTERNAL", `this is a bug in subword; please report it (${thrown})`, { cause: thrown });
+  }
   // Wasm has no way to report a failed allocation but to trap.
   return new TokenizerError(
     "LIMIT_EXCEEDED",

@@ -31,7 +31,9 @@ export type ErrorCode =
   /** A worker of a pool died, or could not start. */
   | "WORKER_FAILED"
   /** Reading or writing a file failed. */
-  | "IO";
+  | "IO"
+  /** A bug in this package. */
+  | "INTERNAL";
 
 /** Every failure of this package. Its message names the cause and, where there is one, the fix. */
 export class TokenizerError extends Error {

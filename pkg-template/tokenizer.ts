@@ -7,7 +7,7 @@ import { checkOptions, checkString, checkStrings } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
 import { loadPretrained, PRETRAINED_OPTIONS, type PretrainedOptions, saveFiles } from "./pretrained/index.ts";
 import { chunk, fits, truncate } from "./tokenizer/budget.ts";
-import { decode, decodeStream, rowsOf, skipsSpecial, toId, toIds } from "./tokenizer/decode.ts";
+import { decode, decodeBatch, decodeStream, skipsSpecial, toId, toIds } from "./tokenizer/decode.ts";
 import { COUNT, ENCODING, encode, encodeBatch, IDS } from "./tokenizer/encode.ts";
 import { explain, nBest } from "./tokenizer/explain.ts";
 import { Handle } from "./tokenizer/handle.ts";
@@ -103,8 +103,7 @@ export class Tokenizer {
 
   /** The text of each row of a batch, or of each array of ids. */
   decodeBatch(batch: Pick<T.Batch, "ids" | "rowStarts"> | readonly T.Ids[], options?: T.DecodeOptions): string[] {
-    const [handle, skipSpecial] = [this.handle.get(), skipsSpecial(options)];
-    return Array.from(rowsOf(batch), (ids) => decode(handle, ids, skipSpecial));
+    return decodeBatch(this.handle.get(), batch, skipsSpecial(options));
   }
 
   /** Decodes ids as a model generates them, giving each character as soon as it is whole. */

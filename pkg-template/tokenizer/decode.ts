@@ -44,13 +44,36 @@ export function decode(handle: number, given: Ids, skipSpecial: boolean): string
   return text;
 }
 
-/** The ids of each row. */
-export function rowsOf(batch: Pick<Batch, "ids" | "rowStarts"> | readonly Ids[]): readonly Ids[] {
-  if (Array.isArray(batch)) return batch;
-  const { ids, rowStarts } = Object(batch) as Partial<Batch>;
+type Rows = Pick<Batch, "ids" | "rowStarts"> | readonly Ids[];
+
+export function decodeBatch(handle: number, rows: Rows, skipSpecial: boolean): string[] {
+  const [ids, ends] = Array.isArray(rows) ? joinRows(rows) : checkBatch(rows);
+  const all = call((engine) => engine.decodeRows(handle, ids, ends, skipSpecial));
+  finish(all.length);
+  return Array.from(ends, (end, row) => all.slice(row === 0 ? 0 : ends[row - 1], end));
+}
+
+/** All the ids, and where each row ends. */
+function joinRows(given: readonly Ids[]): [Uint32Array, Uint32Array] {
+  const rows = Array.from(given, toIds);
+  const ids = new Uint32Array(rows.reduce((sum, row) => sum + row.length, 0));
+  let end = 0;
+  const ends = Uint32Array.from(rows, (row) => {
+    ids.set(row, end);
+    end += row.length;
+    return end;
+  });
+  return [ids, ends];
+}
+
+function checkBatch(batch: unknown): [Uint32Array, Uint32Array] {
+  const { ids, rowStarts }: Partial<Batch> = Object(batch);
   if (!ids || !rowStarts) throw mustBe("the rows", "a batch or an array of arrays of ids", batch);
   const [all, starts] = [toIds(ids), toIds(rowStarts)];
-  return Array.from(starts.subarray(1), (end, row) => all.subarray(starts[row], end));
+  if (starts[0] !== 0 || starts.some((start, row) => start > (starts[row + 1] ?? all.length))) {
+    throw new TokenizerError("INVALID_ARGUMENT", "rowStarts must rise from 0 to at most the number of ids");
+  }
+  return [all, starts.slice(1)];
 }
 
 export function decodeStream(handle: Handle, skipSpecial: boolean): DecodeStream {

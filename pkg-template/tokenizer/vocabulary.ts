@@ -30,7 +30,7 @@ export class Vocabulary {
   readonly chatTemplates: Readonly<Record<string, string>>;
   private readonly handle: number;
   /** Those that have been asked for, so that a long text's tokens share their strings. */
-  private readonly spellings = new Map<number, string>();
+  private spellings: (string | undefined)[] | undefined;
 
   constructor(handle: number) {
     const [size, roles, modelMaxLength, sides, added, templates]: Description = call((engine) =>
@@ -53,17 +53,18 @@ export class Vocabulary {
 
   /** The spelling of each id, or an error that names one which has none. */
   spell(ids: Uint32Array): string[] {
-    return call((engine) =>
-      Array.from(ids, (id) => {
-        let token = this.spellings.get(id);
-        if (token === undefined) {
-          token = engine.idToToken(this.handle, id);
-          if (token === undefined) throw unknownId(id);
-          this.spellings.set(id, token);
-        }
-        return token;
-      }),
-    );
+    this.spellings ??= new Array(this.size);
+    const { handle, spellings } = this;
+    const tokens = new Array<string>(ids.length);
+    call((engine) => {
+      for (let i = 0; i < ids.length; i++) {
+        const id = ids[i];
+        const token = spellings[id] ?? engine.idToToken(handle, id);
+        if (token === undefined) throw unknownId(id);
+        tokens[i] = spellings[id] = token;
+      }
+    });
+    return tokens;
   }
 
   toMap(): Map<string, number> {

@@ -60,6 +60,14 @@ describe("strings", () => {
     });
   });
 
+  test("come back from a batch row by row", () => {
+    holds(fc.array(texts), (rows) => {
+      const wanted = rows.map((text) => text.toWellFormed());
+      expect(gpt2.decodeBatch(gpt2.encodeBatch(rows))).toEqual(wanted);
+      expect(gpt2.decodeBatch(rows.map((text) => gpt2.encode(text)))).toEqual(wanted);
+    });
+  });
+
   test("do not lend each other halves of a surrogate pair in a batch", () => {
     expect(gpt2.decodeBatch(gpt2.encodeBatch(["a\ud83d", "\udd9cb", "", "猫"]))).toEqual([
       "a\ufffd",
@@ -192,6 +200,7 @@ describe("refusals", () => {
     [/^UNKNOWN_ID: id 4294967296 /, () => gpt2.decode(BigInt64Array.of(2n ** 32n))],
     [/^UNKNOWN_ID: id 99999 /, () => gpt2.convertIdsToTokens([99999])],
     [/ids\[0\] must be a whole number, not 1.5/, () => gpt2.decode([1.5])],
+    [/rowStarts must rise/, () => gpt2.decodeBatch({ ids: [1, 2], rowStarts: [0, 3] })],
     [/ids must be an array/, () => gpt2.decode("12")],
     [/^UNKNOWN_TEXT/, () => cl100k.convertTokensToIds(["no such token"])],
     [/the source must be.*not a Promise/, () => Tokenizer.from(Promise.resolve())],
@@ -217,7 +226,7 @@ describe("refusals", () => {
     );
     const argument = fc.oneof(value, fc.dictionary(fc.constantFrom(...names.split(" ")), value, { maxKeys: 2 }));
     const property = fc.property(fc.constantFrom(...methods), fc.array(argument, { maxLength: 3 }), (name, args) => {
-      expect(refusalOf(() => tokenizer[name](...args)) ?? "").not.toMatch(/out of memory/);
+      expect(refusalOf(() => tokenizer[name](...args)) ?? "").not.toMatch(/out of memory|^INTERNAL/);
     });
     fc.assert(property, { seed: 1, numRuns: 5000 });
   });

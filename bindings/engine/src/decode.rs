@@ -2,7 +2,7 @@
 
 use crate::failure::Outcome;
 use crate::host::host;
-use crate::state::{Handle, Scratch, with_state, with_tokenizer};
+use crate::state::{Handle, Scratch, State, with_state, with_tokenizer};
 use js_sys::JsString;
 use subword::decode::{Stream, to_utf16};
 use subword::{Result, Tokenizer};
@@ -35,6 +35,31 @@ fn hand_over(Scratch { decoded, decoded_units, .. }: &mut Scratch) -> JsString {
 #[wasm_bindgen]
 pub fn decode(handle: Handle, ids: &[u32], skip_special: bool) -> Outcome<JsString> {
     decoded(handle, |tokenizer, text| tokenizer.decode_into(ids, skip_special, text))
+}
+
+/// The texts of the rows of `ids` that end at `ends`, joined, as one string costs less to make than
+/// many. Each end is replaced with that of the row's text, in UTF-16 units.
+#[wasm_bindgen(js_name = decodeRows)]
+pub fn decode_rows(
+    handle: Handle,
+    ids: &[u32],
+    ends: &mut [u32],
+    skip_special: bool,
+) -> Outcome<JsString> {
+    with_state(|State { tokenizers, scratch, .. }| {
+        let (mut text, mut start) = (String::new(), 0);
+        scratch.decoded.clear();
+        for end in ends.iter_mut() {
+            let row = &ids[start..*end as usize];
+            tokenizers.get(handle).decode_into(row, skip_special, &mut text)?;
+            scratch.decoded.push_str(&text);
+            start += row.len();
+            *end = scratch.decoded.len() as u32;
+        }
+        scratch.utf16.build(&scratch.decoded);
+        scratch.utf16.convert(ends, 0);
+        Ok(hand_over(scratch))
+    })
 }
 
 /// The bytes of `ids`, which need not be valid UTF-8.
