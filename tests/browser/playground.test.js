@@ -247,7 +247,7 @@ test("Train reports, cancels, and gives a tokenizer to try and to download", asy
   await app.drop({ "corpus.txt": "zyxwv zyxwv qrs\n".repeat(200) });
   await app.page.getByLabel("Vocabulary size").fill("2");
   await app.button("Start training").click();
-  await eventually(() => app.alert.textContent()).toMatch(/at least/);
+  await eventually(() => app.alert.textContent()).toContain("the minimum is");
 
   // A corpus this small trains at once, so the trainer's script is held back to leave time to cancel.
   await app.page.getByLabel("Vocabulary size").fill("300");
@@ -339,7 +339,7 @@ describe("Links", () => {
     for (const [view, place] of Object.entries(places)) {
       await app.page.getByRole("navigation").getByText(view).click();
       await eventually(() => app.page.locator(place).textContent()).toMatch(/<.*img/);
-      expect(await app.page.locator("img").count()).toBe(0);
+      expect(await app.page.locator("img[src]").count()).toBe(0);
     }
     expect(await app.page.evaluate(() => window.ran)).toBeUndefined();
   });

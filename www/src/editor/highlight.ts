@@ -58,10 +58,14 @@ function decorate(view: EditorView, { tokens, hovered = -1, selected = -1 }: Hig
   return Decoration.set(ranges, true);
 }
 
+/** Shared, so that CodeMirror sees at a glance which marks have not changed. */
+const plainMarks = new Map<string, Decoration>();
+
 /** A character that several tokens share is drawn once, over one dash for each of them. */
 function mark(classes: string, pieces: number): Decoration {
-  if (pieces === 1) return Decoration.mark({ class: classes });
-  return Decoration.mark({ class: `${classes} split`, attributes: { style: `--pieces: ${pieces}` } });
+  if (pieces > 1) return Decoration.mark({ class: `${classes} split`, attributes: { style: `--pieces: ${pieces}` } });
+  if (!plainMarks.has(classes)) plainMarks.set(classes, Decoration.mark({ class: classes }));
+  return plainMarks.get(classes)!;
 }
 
 /** A line break has no width of its own, yet it is a token, or part of one. */

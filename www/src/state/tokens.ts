@@ -23,10 +23,14 @@ export const hovered = signal<number>();
 /** The index of the selected token, or -1 if there are none. */
 export const selected = computed(() => Math.min(settings.token.value, (tokenized.value.value?.ids.length ?? 0) - 1));
 
-export const inspected = query(() => {
-  const tokens = tokenized.value.value;
-  return tokens && selected.value >= 0 ? surroundings(tokens, selected.value) : undefined;
-}, engine.inspect);
+export const inspected = query(
+  () => {
+    const tokens = tokenized.value.value;
+    return tokens && selected.value >= 0 ? surroundings(tokens, selected.value) : undefined;
+  },
+  // A keystroke's own frame goes first.
+  (request) => new Promise(requestAnimationFrame).then(() => engine.inspect(request)),
+);
 
 /** Explaining a megabyte would take seconds, so only a stretch around the token is sent. */
 function surroundings(tokens: CountedTokens, index: number): InspectRequest {

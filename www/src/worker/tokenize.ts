@@ -67,17 +67,19 @@ function layOut(tokenizer: Tokenizer, text: string, ids: Uint32Array, offsets: U
   const ends = new Uint32Array(ids.length);
   const tints = new Uint8Array(ids.length);
   const specials = specialIds(tokenizer);
-  let end = 0;
-  for (let index = 0, cluster = 0; index < ids.length; cluster++) {
+  let [end, line, nextBreak] = [0, 0, text.indexOf("\n")];
+  for (let index = 0, hue = 0; index < ids.length; hue++) {
     const first = index;
     const start = Math.max(offsets[2 * index], end);
+    // Each line starts the hues afresh, so that typing never recolours another line.
+    for (; nextBreak >= 0 && nextBreak < start; nextBreak = text.indexOf("\n", nextBreak + 1)) hue = ++line;
     end = start;
     do end = Math.max(end, offsets[2 * index++ + 1]);
     while (index < ids.length && offsets[2 * index] < end && offsets[2 * index + 1] > start);
     for (let member = first; member < index; member++) {
       starts[member] = start;
       ends[member] = end;
-      tints[member] = specials.has(ids[member]) ? SPECIAL : cluster % HUES;
+      tints[member] = specials.has(ids[member]) ? SPECIAL : hue % HUES;
     }
   }
   return { text, ids, starts, ends, tints, labels: labelsOf(tokenizer, ids) };
