@@ -40,6 +40,12 @@ impl Key {
         }
     }
 
+    /// For a long word, a key that equals no word's: it starts with two zeros.
+    #[inline]
+    pub fn unmatchable(self) -> Self {
+        Self(self.0 & !MASKS[2])
+    }
+
     /// Its low and high eight bytes.
     #[inline(always)]
     pub fn halves(self) -> [u64; 2] {

@@ -5,17 +5,18 @@ use crate::{
     key::{Key, prefetch, scale},
     limits::ID_BITS,
 };
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 
 /// A slot is the key of a text up to this long, with the id in place of the last three bytes.
 const INLINE_BYTES: usize = 13;
 const ID_SHIFT: u32 = 64 - ID_BITS;
-const VACANT: [u64; 2] = [0; 2];
+const KEY_BITS: u64 = (1 << (8 * (INLINE_BYTES - 8))) - 1;
+const OVERFLOW_BITS: u64 = 3 * (KEY_BITS + 1);
 
-/// One line of the processor's cache. A text that finds its line full goes on to the next.
-#[derive(Clone, Copy)]
+/// One line of the processor's cache. A text that finds its line full marks it, and goes on.
+#[derive(bytemuck::Zeroable)]
 #[repr(align(64))]
 struct Line([[u64; 2]; 4]);
 
@@ -44,6 +45,12 @@ impl Query {
             return Self { key: key.halves(), hash: key.hash() };
         }
         Self::of_long(&text[..len])
+    }
+
+    /// The slot and bit that tell of a text like this one having gone past a line.
+    #[inline(always)]
+    fn overflow_mark(self) -> (usize, u64) {
+        (self.hash as usize % 4, (KEY_BITS + 1) << (self.hash >> 2 & 1))
     }
 
     #[inline(never)]
@@ -80,7 +87,7 @@ impl Dictionary {
             .filter(|(text, _)| text.len() <= longest)
             .map(|(_, id)| id)
             .collect();
-        (self.lines, self.longest) = (vec![Line([VACANT; 4]); ids.len() * 3 / 8 + 1], longest);
+        (self.lines, self.longest) = (bytemuck::zeroed_vec(ids.len() * 3 / 8 + 1), longest);
         let mut queries = Vec::new();
         for ids in ids.chunks(64) {
             queries.extend(
@@ -89,29 +96,55 @@ impl Dictionary {
             );
             self.prefetch(&queries);
             for (&id, query) in ids.iter().zip(queries.drain(..)) {
-                let (line, slot) = self.find(self.lexicon.get(id), query);
-                self.lines[line].0[slot] = [query.key[0], query.key[1] | (id as u64) << ID_SHIFT];
+                self.insert(id, query);
             }
         }
     }
 
     pub fn get(&self, text: &[u8]) -> Option<u32> {
-        self.answer(text, Query::new(text, text.len()))
+        self.answer(text, Query::new(text, text.len())).filter(|_| !matches!(text, [] | [0xFF]))
     }
 
     /// Readies the answers to `queries`.
     pub fn prefetch(&self, queries: &[Query]) {
-        prefetch(queries.iter().map(|query| {
-            let home = scale(query.hash, self.lines.len());
-            (self.lines[home].0[0][0] ^ self.lines[self.after(home)].0[0][0]) as u32
-        }));
+        let home = |query: &Query| &self.lines[scale(query.hash, self.lines.len())];
+        prefetch(queries.iter().map(|query| home(query).0[0][0] as u32));
     }
 
     #[inline]
     pub fn answer(&self, text: &[u8], query: Query) -> Option<u32> {
-        let (line, slot) = self.find(text, query);
-        let slot = self.lines[line].0[slot];
-        (slot[0] != 0).then_some((slot[1] >> ID_SHIFT) as u32)
+        let mut at = scale(query.hash, self.lines.len());
+        loop {
+            let line = &self.lines[at];
+            if let Some(slot) = self.find(line, text, query) {
+                return Some((line.0[slot][1] >> ID_SHIFT) as u32);
+            }
+            let (slot, bit) = query.overflow_mark();
+            if line.0[slot][1] & bit == 0 {
+                return None;
+            }
+            at = self.after(at);
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, id: u32, query: Query) {
+        let mut at = scale(query.hash, self.lines.len());
+        loop {
+            let same = self.find(&self.lines[at], self.lexicon.get(id), query);
+            let slots = &mut self.lines[at].0;
+            let slot = same.unwrap_or(slots.iter().filter(|slot| slot[0] != 0).count());
+            if let Some(slot) = slots.get_mut(slot) {
+                *slot = [
+                    query.key[0],
+                    query.key[1] | slot[1] & OVERFLOW_BITS | (id as u64) << ID_SHIFT,
+                ];
+                return;
+            }
+            let (slot, bit) = query.overflow_mark();
+            slots[slot][1] |= bit;
+            at = self.after(at);
+        }
     }
 
     #[inline(always)]
@@ -119,29 +152,22 @@ impl Dictionary {
         if line + 1 == self.lines.len() { 0 } else { line + 1 }
     }
 
-    /// The slot that holds `text`, or else the vacant one where it belongs.
     #[inline(always)]
-    fn find(&self, text: &[u8], Query { key, hash }: Query) -> (usize, usize) {
-        let mut line = scale(hash, self.lines.len());
-        loop {
-            let slots = &self.lines[line].0;
-            // All four are compared at once, as which one it will be cannot be predicted.
-            let may_stop =
-                |slot: usize| u32::from((slots[slot][0] == key[0]) | (slots[slot][0] == 0)) << slot;
-            let mut stops = may_stop(0) | may_stop(1) | may_stop(2) | may_stop(3);
-            while stops != 0 {
-                let slot = stops.trailing_zeros() as usize % 4;
-                let [low, high] = slots[slot];
-                let is_same = || {
-                    text.len() <= INLINE_BYTES
-                        || self.lexicon.get((high >> ID_SHIFT) as u32) == text
-                };
-                if low == 0 || high << ID_BITS == key[1] << ID_BITS && is_same() {
-                    return (line, slot);
-                }
-                stops &= stops - 1;
+    fn find(&self, Line(slots): &Line, text: &[u8], query: Query) -> Option<usize> {
+        // All four are compared at once, as which one it will be cannot be predicted.
+        let is_like = |slot: usize| u32::from(slots[slot][0] == query.key[0]) << slot;
+        let mut likely = is_like(0) | is_like(1) | is_like(2) | is_like(3);
+        while likely != 0 {
+            let slot = likely.trailing_zeros() as usize % 4;
+            let high = slots[slot][1];
+            let is_same = || {
+                text.len() <= INLINE_BYTES || self.lexicon.get((high >> ID_SHIFT) as u32) == text
+            };
+            if high & KEY_BITS == query.key[1] && is_same() {
+                return Some(slot);
             }
-            line = self.after(line);
+            likely &= likely - 1;
         }
+        None
     }
 }

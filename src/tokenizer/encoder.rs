@@ -1,7 +1,7 @@
 //! Encodes words: the model teaches the cache those that are new, and then the cache has them all.
 
 use super::{
-    cache::{Batch, Cache, LONGEST_WORD, Word},
+    cache::{Batch, Cache, Word},
     pipeline::Output,
 };
 use crate::{
@@ -21,14 +21,14 @@ pub struct Encoder {
 /// The new words of one batch.
 struct Lesson {
     jobs: Vec<Job>,
-    /// The latest job for each value of a byte of its hash, to spot a word that comes twice.
-    latest: [u16; 256],
+    /// The latest job for each value of ten bits of its hash, to spot a word that comes twice.
+    latest: [u16; 1024],
     tokens: Tokens,
 }
 
 impl Encoder {
     pub fn new(model: Model) -> Self {
-        let lesson = Lesson { jobs: Vec::new(), latest: [0; 256], tokens: Tokens::default() };
+        let lesson = Lesson { jobs: Vec::new(), latest: [0; 1024], tokens: Tokens::default() };
         Self { model, caches: [None, None], batch: Batch::new(), lesson }
     }
 
@@ -45,7 +45,7 @@ impl Encoder {
             if offsets {
                 batch.number(words, &mut out.word);
             }
-            cache.grow_if_due();
+            cache.make_room();
             batch.probe(cache);
             if batch.exceptions().next().is_some() {
                 lesson.gather(batch, text, words, cache);
@@ -63,10 +63,10 @@ impl Encoder {
 
             let mut done = 0;
             for at in batch.exceptions() {
-                batch.replay(done..at, offsets, out.tokens);
+                batch.replay(done..at, cache, out.tokens);
                 let word = batch.word(at, text);
-                if !cache.recall(&word, out.tokens) {
-                    // It is too long to keep, or later words have pushed it out already.
+                if !cache.recall_long(&word, out.tokens) {
+                    // It cannot be kept, or later words have pushed it out already.
                     let outlet =
                         &mut Outlet { text, offsets, tokens: out.tokens, on_done: &mut |_, _| {} };
                     model.encode_all(&[job(&word, at, batch, words)], outlet)?;
@@ -76,7 +76,7 @@ impl Encoder {
                 }
                 done = at + 1;
             }
-            batch.replay(done..batch.len(), offsets, out.tokens);
+            batch.replay(done..batch.len(), cache, out.tokens);
         }
         Ok(())
     }
@@ -84,14 +84,14 @@ impl Encoder {
 
 impl Lesson {
     #[inline(never)]
-    fn gather(&mut self, batch: &Batch, text: &[u8], words: &Words, cache: &mut Cache) {
+    fn gather(&mut self, batch: &Batch, text: &[u8], words: &Words, cache: &Cache) {
         self.jobs.clear();
         for at in batch.exceptions() {
             let word = batch.word(at, text);
-            if word.bytes.len() > LONGEST_WORD || cache.find(&word).is_some() {
+            if !cache.wants(&word) {
                 continue;
             }
-            let latest = &mut self.latest[(word.hash >> 24) as usize];
+            let latest = &mut self.latest[(word.hash >> 22) as usize];
             if !self
                 .jobs
                 .get(*latest as usize)

@@ -2,7 +2,7 @@
 
 use crate::{
     Spec, Tokens, byte_level,
-    spec::{Model, PreTokenizer, TrimOffsets},
+    spec::{Model, Normalizer, PreTokenizer, TrimOffsets},
 };
 use alloc::{string::String, vec::Vec};
 
@@ -38,8 +38,11 @@ impl Trimmer {
         }
         // In tokenizers, Unigram's unknown token is spelled as the text that it stands for.
         let unknown = if let Model::Unigram(model) = &spec.model { model.unknown } else { None };
-        let is_respelled =
-            matches!(spec.pre_tokenizers.last(), Some(PreTokenizer::ByteLevel { .. }));
+        let is_respelled = spec.normalizers.contains(&Normalizer::ByteLevel)
+            || spec
+                .pre_tokenizers
+                .iter()
+                .any(|stage| matches!(stage, PreTokenizer::ByteLevel { .. }));
         let (ids, first) = (&tokens.ids[tokens.ids.len() - count..], tokens.spans.len() - count);
         for ((&id, span), place) in ids.iter().zip(&mut tokens.spans[first..]).zip(first..) {
             let Some(covered) = text.get(span[0] as usize..span[1] as usize) else { continue };

@@ -18,7 +18,7 @@ const PLACES: usize = 64;
 /// The most symbols in a short word. One that merges with nothing stands at either end.
 pub const SHORT: usize = PLACES - 2;
 
-const LANES: usize = 32;
+const LANES: usize = 64;
 
 /// One word on its way.
 #[derive(Zeroable)]
@@ -30,8 +30,6 @@ struct Lane {
     symbols: [Symbol; PLACES],
     /// The places whose symbols have not been taken in by a neighbour.
     alive: u64,
-    /// Whether more than the first 16 keys are in use.
-    is_wide: bool,
     /// The caller's name for the word.
     tag: usize,
 }
@@ -50,14 +48,15 @@ struct Question {
 pub struct ShortMerger {
     lanes: Vec<Lane>,
     used: usize,
-    active: Vec<u16>,
+    /// The lanes still merging: those of up to 16 symbols, and the wider ones.
+    active: [Vec<u16>; 2],
     questions: Vec<Question>,
 }
 
 impl ShortMerger {
     pub fn clear(&mut self) {
         self.used = 0;
-        self.active.clear();
+        self.active.iter_mut().for_each(Vec::clear);
         self.questions.clear();
     }
 
@@ -73,10 +72,11 @@ impl ShortMerger {
             self.lanes = bytemuck::zeroed_vec(LANES);
         }
         let (lane, count) = (&mut self.lanes[self.used], symbols.len());
-        (lane.tag, lane.is_wide) = (tag, count > 16);
+        let is_wide = count > 16;
+        lane.tag = tag;
         lane.alive = u64::MAX >> (SHORT - count);
         lane.keys[0] = [u32x4::splat(u32::MAX); 4];
-        if lane.is_wide {
+        if is_wide {
             lane.keys = [lane.keys[0]; PLACES / 16];
         }
         for (at, &symbol) in symbols.iter().enumerate() {
@@ -90,18 +90,22 @@ impl ShortMerger {
             }
         }
         (lane.symbols[0].id, lane.symbols[count + 1].id) = (NO_ID, NO_ID);
-        self.active.push(self.used as u16);
+        self.active[is_wide as usize].push(self.used as u16);
         self.used += 1;
     }
 
     /// Merges all the words that were added.
     pub fn run(&mut self, pairs: &Pairs) {
         let Some(lanes) = self.lanes.first_chunk_mut::<LANES>() else { return };
-        while !self.active.is_empty() {
+        let [narrow, wide] = &mut self.active;
+        while !(narrow.is_empty() && wide.is_empty()) {
             fetch(&mut self.questions, pairs);
             answer(&self.questions, pairs, lanes);
             self.questions.clear();
-            step(&mut self.active, lanes, &mut self.questions);
+            step::<1>(narrow, lanes, &mut self.questions);
+            if !wide.is_empty() {
+                step::<4>(wide, lanes, &mut self.questions);
+            }
         }
     }
 
@@ -137,10 +141,14 @@ fn answer(questions: &[Question], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
 
 /// Makes one merge in each lane, and retires those that have none to make.
 #[inline(never)]
-fn step(active: &mut Vec<u16>, lanes: &mut [Lane; LANES], questions: &mut Vec<Question>) {
+fn step<const GROUPS: usize>(
+    active: &mut Vec<u16>,
+    lanes: &mut [Lane; LANES],
+    questions: &mut Vec<Question>,
+) {
     active.retain(|&number| {
         let lane = &mut lanes[number as usize % LANES];
-        let lowest = lane.lowest_key();
+        let lowest = lane.lowest_key::<GROUPS>();
         let place = lowest as usize % PLACES;
         let merges = lowest / PLACES as u32 != NEVER;
         if merges {
@@ -172,13 +180,13 @@ impl Lane {
 
     /// For so few pairs, looking at all of them again is quicker than keeping a heap.
     #[inline(always)]
-    fn lowest_key(&self) -> u32 {
-        let of_group = |[a, b, c, d]: [u32x4; 4]| a.min(b).min(c.min(d));
-        let mut lowest = of_group(self.keys[0]);
-        if self.is_wide {
-            lowest = self.keys.into_iter().map(of_group).fold(lowest, u32x4::min);
-        }
-        lowest.reduce_min()
+    fn lowest_key<const GROUPS: usize>(&self) -> u32 {
+        let of_group = |&[a, b, c, d]: &[u32x4; 4]| a.min(b).min(c.min(d));
+        self.keys[1..GROUPS]
+            .iter()
+            .map(of_group)
+            .fold(of_group(&self.keys[0]), u32x4::min)
+            .reduce_min()
     }
 
     /// Merges the symbol at `place` with the next, and returns the places of its new neighbours.

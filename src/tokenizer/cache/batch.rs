@@ -4,15 +4,17 @@
 //! state stays in registers, and the loads that miss the processor's caches overlap, where one
 //! word at a time would wait for each in turn.
 
-use super::{BUCKET_SHIFT, COUNT_SHIFT, Cache, ID_MASK, INLINE, LAST_SHIFT, START_SHIFT, Word};
+use super::{
+    BUCKET_SHIFT, Cache, Word,
+    packed::{self, Packed},
+};
 use crate::{
     Tokens, Words,
     key::{KEY_BYTES, Key, prefetch},
 };
-use alloc::{boxed::Box, vec::Vec};
-use bytemuck::{Pod, Zeroable};
+use alloc::boxed::Box;
+use bytemuck::Zeroable;
 use core::ops::Range;
-use wide::u32x4;
 
 const SIZE: usize = 2048;
 
@@ -31,7 +33,7 @@ pub struct Batch {
     keys: [Key; SIZE],
     hashes: [u32; SIZE],
     /// The tokens in each word's bucket, which are the word's own unless it is an exception.
-    found: [u32x4; SIZE],
+    found: [Packed; SIZE],
     /// With offsets, the number of the word that each belongs to.
     numbers: [u32; SIZE],
     exceptions: [u16; SIZE],
@@ -98,36 +100,50 @@ impl Batch {
         *next = following;
     }
 
-    /// Looks every word up, and lists the exceptions.
-    #[inline(never)]
+    /// Looks every word up, and lists those that are not found: the exceptions.
     pub fn probe(&mut self, cache: &Cache) {
-        let len = self.len.min(SIZE);
-        prefetch(self.hashes[..len].iter().map(|&hash| cache.bucket(hash).0[0].tokens[0]));
-        let mut count = 0;
-        for at in 0..len {
-            self.exceptions[count % SIZE] = at as u16;
-            count += usize::from(!self.look_up(at, cache));
-        }
-        self.exception_count = count;
+        self.fetch(cache);
+        self.probe_first_slots(cache);
+        self.probe_exceptions(cache);
     }
 
-    /// Looks the exceptions up again, once the cache has learned some.
+    // V8 does not unroll these loops, and so they go four words at a time, a few past the last.
+    #[inline(never)]
+    fn fetch(&self, cache: &Cache) {
+        let load = |hash| cache.slots(hash)[0].key.halves()[0] as u32;
+        let fours = &self.hashes.as_chunks().0[..self.len.div_ceil(4)];
+        prefetch(fours.iter().map(|&[a, b, c, d]| load(a) ^ load(b) ^ load(c) ^ load(d)));
+    }
+
+    #[inline(never)]
+    fn probe_first_slots(&mut self, cache: &Cache) {
+        let mut count = 0;
+        for four in 0..self.len.div_ceil(4).min(SIZE / 4) {
+            for at in 4 * four..4 * four + 4 {
+                let slot = &cache.slots(self.hashes[at])[0];
+                self.found[at] = slot.tokens;
+                self.exceptions[count % SIZE] = at as u16;
+                count += usize::from(slot.key != self.keys[at]);
+            }
+        }
+        let listed = &self.exceptions[..count];
+        self.exception_count =
+            count - listed.iter().rev().take_while(|&&at| at as usize >= self.len).count();
+    }
+
+    /// Looks the exceptions up again, in both slots of their buckets.
     #[inline(never)]
     pub fn probe_exceptions(&mut self, cache: &Cache) {
         let mut count = 0;
         for index in 0..self.exception_count.min(SIZE) {
-            let at = self.exceptions[index];
-            self.exceptions[count % SIZE] = at;
-            count += usize::from(!self.look_up(at as usize % SIZE, cache));
+            let at = self.exceptions[index] as usize % SIZE;
+            let (slots, key) = (cache.slots(self.hashes[at]), self.keys[at]);
+            let slot = &slots[usize::from(slots[0].key != key)];
+            self.found[at] = slot.tokens;
+            self.exceptions[count % SIZE] = at as u16;
+            count += usize::from(slot.key != key);
         }
         self.exception_count = count;
-    }
-
-    #[inline(always)]
-    fn look_up(&mut self, at: usize, cache: &Cache) -> bool {
-        let slot = &cache.bucket(self.hashes[at]).0[0];
-        self.found[at] = u32x4::from_array(slot.tokens);
-        (slot.key == self.keys[at]) & (slot.tokens[0] >> COUNT_SHIFT <= INLINE as u32)
     }
 
     /// The number of words.
@@ -135,7 +151,7 @@ impl Batch {
         self.len
     }
 
-    /// The places of the words that were not found, or whose tokens do not fit in a slot.
+    /// The places of the words that were not found. A long word never is.
     #[inline]
     pub fn exceptions(&self) -> impl Iterator<Item = usize> {
         self.exceptions[..self.exception_count].iter().map(|&at| at as usize)
@@ -163,26 +179,22 @@ impl Batch {
     #[inline]
     pub fn word<'a>(&self, at: usize, text: &'a [u8]) -> Word<'a> {
         let [start, end] = self.span(at);
-        // Long words that start alike, as runs of spaces do, are spread by their lengths.
-        let spread = ((end - start).saturating_sub(KEY_BYTES) as u32) << BUCKET_SHIFT;
-        Word {
-            bytes: &text[start..end],
-            start,
-            key: self.keys[at % SIZE],
-            hash: self.hashes[at % SIZE] ^ spread,
+        let (mut key, mut hash) = (self.keys[at % SIZE], self.hashes[at % SIZE]);
+        if end - start > KEY_BYTES {
+            // Long words that start alike, as runs of spaces do, are spread by their lengths.
+            (key, hash) = (key.unmatchable(), hash ^ ((end - start) as u32) << BUCKET_SHIFT);
         }
+        Word { bytes: &text[start..end], start, key, hash }
     }
 
     /// Adds the tokens of the words in `range`, of which none is an exception.
     #[inline]
-    pub fn replay(&self, range: Range<usize>, offsets: bool, tokens: &mut Tokens) {
+    pub fn replay(&self, range: Range<usize>, cache: &Cache, tokens: &mut Tokens) {
         if !range.is_empty() {
-            let found = &self.found[range.clone()];
-            append_tokens(found, &self.starts[range.clone()], offsets, tokens);
-            if offsets {
-                append(&mut tokens.words, found, &self.numbers[range], |_, number| {
-                    u32x4::splat(number)
-                });
+            let (found, starts) = (&self.found[range.clone()], &self.starts[range.clone()]);
+            packed::append_ids(found, &cache.spill, starts, tokens);
+            if cache.has_spans {
+                packed::append_places(found, &cache.spill, starts, &self.numbers[range], tokens);
             }
         }
     }
@@ -194,54 +206,28 @@ impl Batch {
 }
 
 #[inline(never)]
-fn make_keys(text: &[u8], starts: &[u32], ends: &[u32], keys: &mut [Key], hashes: &mut [u32]) {
-    let inside = starts.len()
-        - starts.iter().rev().take_while(|&&start| start as usize + KEY_BYTES > text.len()).count();
-    for (((&start, &end), key), hash) in
-        starts[..inside].iter().zip(ends).zip(&mut *keys).zip(&mut *hashes)
-    {
-        // SAFETY: starts only rise, and 16 bytes of the text follow the last of these.
-        let window = unsafe { &*text.as_ptr().add(start as usize).cast() };
-        *key = Key::in_window(window, (end - start) as usize);
-        *hash = key.hash();
+fn make_keys(
+    text: &[u8],
+    starts: &[u32],
+    ends: &[u32],
+    keys: &mut [Key; SIZE],
+    hashes: &mut [u32; SIZE],
+) {
+    let near_end =
+        starts.iter().rev().take_while(|&&start| start as usize + KEY_BYTES > text.len());
+    let fours = (starts.len() - near_end.count()) / 4;
+    let spans = starts.as_chunks::<4>().0[..fours].iter().zip(ends.as_chunks::<4>().0);
+    let results = keys.as_chunks_mut::<4>().0.iter_mut().zip(hashes.as_chunks_mut::<4>().0);
+    for ((starts, ends), (keys, hashes)) in spans.zip(results) {
+        for at in 0..4 {
+            // SAFETY: starts only rise, and 16 bytes of the text follow the last of these.
+            let window = unsafe { &*text.as_ptr().add(starts[at] as usize).cast() };
+            keys[at] = Key::in_window(window, (ends[at] - starts[at]) as usize);
+            hashes[at] = keys[at].hash();
+        }
     }
-    for at in inside..starts.len() {
+    for at in 4 * fours..starts.len() {
         keys[at] = Key::new(&text[starts[at] as usize..], (ends[at] - starts[at]) as usize);
         hashes[at] = keys[at].hash();
     }
-}
-
-/// Adds the ids, and perhaps the spans, that slots hold of the words at `starts`.
-#[inline]
-pub(super) fn append_tokens(found: &[u32x4], starts: &[u32], offsets: bool, tokens: &mut Tokens) {
-    append(&mut tokens.ids, found, starts, |slot, _| slot & u32x4::splat(ID_MASK));
-    if offsets {
-        append(&mut tokens.spans, found, starts, |slot, word_start| {
-            let place = |shift: u32| (slot >> shift & u32x4::splat(15)) + u32x4::splat(word_start);
-            let (starts, ends) = (place(START_SHIFT), place(LAST_SHIFT) + u32x4::splat(1));
-            [starts.interleave_low(ends), starts.interleave_high(ends)]
-        });
-    }
-}
-
-/// Appends as many items for each word as it has tokens. It writes four blindly and then counts
-/// only the real ones, so that their number costs no branch.
-#[inline(never)]
-fn append<T: Pod, Four: Pod>(
-    list: &mut Vec<T>,
-    found: &[u32x4],
-    facts: &[u32],
-    items: impl Fn(u32x4, u32) -> Four,
-) {
-    const { assert!(size_of::<Four>() == INLINE * size_of::<T>()) };
-    // A count has three bits, so this is enough whatever the slots hold.
-    list.reserve(found.len() * 8);
-    let (first, mut len) = (list.as_mut_ptr(), list.len());
-    for (slot, &fact) in found.iter().zip(facts) {
-        // SAFETY: each word moves on by less than the eight items reserved for it.
-        unsafe { first.add(len).cast::<Four>().write_unaligned(items(*slot, fact)) };
-        len += (slot.as_array()[0] >> COUNT_SHIFT) as usize;
-    }
-    // SAFETY: no word here is an exception, so each counted at most the four items that it wrote.
-    unsafe { list.set_len(len) };
 }
