@@ -25,23 +25,9 @@ pub struct Node {
     entry: u32,
 }
 
-/// A place in a [`Trie`], and the bytes of a text that are to be read from there.
-#[derive(Clone, Copy)]
-pub struct Walk {
-    base: u32,
-    at: u32,
-    end: u32,
-}
-
 const VACANT: Node = Node { base: 0, entry: u32::MAX };
 
 impl Node {
-    /// A walk from here over the bytes from `at` to `end`, of which there is at least one.
-    #[inline]
-    pub fn walk(self, at: u32, end: u32) -> Walk {
-        Walk { base: self.base, at, end }
-    }
-
     /// The value of the key that ends here.
     #[inline]
     pub fn value(self) -> Option<u32> {
@@ -114,23 +100,6 @@ impl Trie {
     #[inline]
     pub fn descend(&self, node: Node, bytes: &[u8]) -> Option<Node> {
         bytes.iter().try_fold(node, |node, &byte| self.child(node, byte))
-    }
-
-    /// Fetches the nodes along some walks through `text`, and uses those up. One walk waits for
-    /// memory at every step, so here they all take a step in turn.
-    #[inline(never)]
-    pub fn prefetch(&self, text: &[u8], walks: &mut Vec<Walk>) {
-        while !walks.is_empty() {
-            let mut kept = 0;
-            for index in 0..walks.len() {
-                let Walk { base, at, end } = walks[index];
-                let byte = text[at as usize] as u32;
-                let child = self.nodes[(base + byte) as usize];
-                walks[kept] = Walk { base: child.base, at: at + 1, end };
-                kept += usize::from((child.entry & NO_LABEL == byte) & (at + 1 < end));
-            }
-            walks.truncate(kept);
-        }
     }
 
     /// The value of `key`.

@@ -65,7 +65,7 @@ impl Model {
         let encode: &mut dyn FnMut(&mut Sink) -> Result<()> = match &mut self.kind {
             Kind::Bpe(model) => return model.encode_all(jobs, outlet),
             Kind::WordPiece(model) => &mut |sink| model.encode(sink),
-            Kind::Unigram(model) => return model.encode_all(jobs, outlet),
+            Kind::Unigram(model) => &mut |sink| model.encode(sink),
             Kind::WordLevel(model) => &mut |sink| model.encode(sink),
         };
         jobs.iter().try_for_each(|job| outlet.deliver(job, &mut *encode))

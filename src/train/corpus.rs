@@ -25,7 +25,7 @@ pub(super) struct Corpus {
     counter: WordCounter,
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Splitter {
     Stages { stages: PreTokenizers, rewritten: Rewrites, words: Words },
     SentencePiece(Spans),

@@ -3,12 +3,12 @@
 mod n_best;
 mod sample;
 
-use super::{Job, Lexicon, Outlet, Seams, Sink, unknown::Unknown};
+use super::{Lexicon, Seams, Sink, unknown::Unknown};
 use crate::{
     Result,
     spec::{self, Vocab},
-    trie::{Trie, Walk},
-    utf8::{char_len, is_continuation},
+    trie::Trie,
+    utf8::char_len,
 };
 use alloc::vec::Vec;
 
@@ -23,9 +23,6 @@ const LARGEST_SUM: f64 = 100_000.0;
 /// A long word's lattice is emptied about this often, which keeps it in the processor's cache.
 const STRETCH: usize = 2048;
 
-/// The trie of a vocabulary no larger than this stays in the processor's cache.
-const CACHED_VOCABULARY: u32 = 40_000;
-
 /// The id of an edge over a character that no token spells.
 const UNKNOWN: u32 = u32::MAX;
 
@@ -37,7 +34,6 @@ pub struct Unigram {
     unknown: Unknown,
     /// Rounding decides near ties, so SentencePiece's `f32` sums must be followed exactly.
     sums_in_f32: bool,
-    walks: Vec<Walk>,
     lattice: Vec<Best>,
     /// The chosen tokens, and their ends.
     path: Vec<(u32, u32)>,
@@ -78,7 +74,6 @@ impl Unigram {
             unknown_score: if sums_in_f32 { unknown_score as f32 as f64 } else { unknown_score },
             unknown,
             sums_in_f32,
-            walks: Vec::new(),
             lattice: Vec::new(),
             path: Vec::new(),
         }
@@ -103,26 +98,8 @@ impl Unigram {
         }
     }
 
-    /// Encodes each of `jobs`.
-    pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
-        for jobs in jobs.chunks(32) {
-            if self.lexicon.len() > CACHED_VOCABULARY {
-                for &Job { span: [start, end], .. } in jobs {
-                    let starts = (start..end)
-                        .take(STRETCH)
-                        .filter(|&at| !is_continuation(outlet.text[at as usize]));
-                    self.walks.extend(starts.map(|at| self.trie.root().walk(at, end)));
-                }
-                self.trie.prefetch(outlet.text, &mut self.walks);
-            }
-            jobs.iter().try_for_each(|job| outlet.deliver(job, |sink| self.encode(sink)))?;
-        }
-        Ok(())
-    }
-
     /// The Viterbi algorithm. Of equal scores, the way with the longer last token wins.
-    #[inline(never)]
-    fn encode(&mut self, sink: &mut Sink) -> Result<()> {
+    pub fn encode(&mut self, sink: &mut Sink) -> Result<()> {
         let mut lattice = core::mem::take(&mut self.lattice);
         self.path.clear();
         let (mut from, mut score) = (0, 0.0);
