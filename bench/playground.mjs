@@ -12,7 +12,10 @@ const CASES = [
 const WARM_UP = "warming up the page first ";
 const TYPED = "and then somebody types one more sentence, a key at a time.";
 
-/** For each size, the milliseconds from a key going down to the end of the first frame with the new tokens. */
+/**
+ * For each size, the milliseconds from a key going down to the end of the first frame with the new tokens.
+ * `echo` is the median to the first frame with the typed character, which does not wait for the worker.
+ */
 export async function measurePlayground() {
   const [site, browser, text] = await Promise.all([serveSite(), launchChromium(), prose()]);
   try {
@@ -23,15 +26,24 @@ export async function measurePlayground() {
       await paste(page, text.slice(0, characters));
       const times = [];
       for (const key of WARM_UP + TYPED) times.push(await timeKey(page, key));
-      const sorted = times.slice(WARM_UP.length).sort((a, b) => a - b);
-      const at = (share) => Number(sorted[Math.floor(share * sorted.length)].toFixed(1));
-      results.push({ size, median: at(0.5), p95: at(0.95), target });
+      const [echoes, tokens] = [0, 1].map((column) => times.slice(WARM_UP.length).map((row) => row[column]));
+      results.push({
+        size,
+        echo: quantile(echoes, 0.5),
+        median: quantile(tokens, 0.5),
+        p95: quantile(tokens, 0.95),
+        target,
+      });
       await page.close();
     }
     return results;
   } finally {
     await Promise.all([browser.close(), site.close()]);
   }
+}
+
+function quantile(times, share) {
+  return Number(times.toSorted((a, b) => a - b)[Math.floor(share * times.length)].toFixed(1));
 }
 
 /** State of the Union addresses, a paragraph to every few sentences. */
@@ -54,22 +66,23 @@ async function paste(page, text) {
 }
 
 async function timeKey(page, key) {
-  const timer = await page.evaluateHandle(() => ({
-    elapsed: new Promise((resolve) => {
-      let pressed;
-      addEventListener("keydown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
-      // The counts change in the same render as the colours and the ids.
-      const observer = new MutationObserver(() => {
-        observer.disconnect();
+  const timer = await page.evaluateHandle(() => {
+    let pressed;
+    addEventListener("keydown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
+    const untilPainted = (selector) =>
+      new Promise((resolve) => {
         const painted = () => resolve(performance.now() - pressed);
-        requestAnimationFrame(() => scheduler.postTask(painted, { priority: "user-blocking" }));
+        new MutationObserver((_, observer) => {
+          observer.disconnect();
+          requestAnimationFrame(() => scheduler.postTask(painted, { priority: "user-blocking" }));
+        }).observe(document.querySelector(selector), { characterData: true, subtree: true });
       });
-      observer.observe(document.querySelector(".stats"), { characterData: true, subtree: true });
-    }),
-  }));
-  // A quick typist's pause, which also keeps the keys out of step with the frames.
-  await page.waitForTimeout(60 + 40 * Math.random());
-  await page.keyboard.press(key);
+    // The counts change in the same render as the colours and the ids.
+    return { elapsed: Promise.all([untilPainted(".cm-content"), untilPainted(".stats")]) };
+  });
+  // A quick typist's rhythm, which also keeps the keys out of step with the frames.
+  await page.waitForTimeout(30 + 40 * Math.random());
+  await page.keyboard.press(key, { delay: 40 });
   return timer.evaluate(({ elapsed }) => elapsed);
 }
 

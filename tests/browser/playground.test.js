@@ -55,8 +55,7 @@ describe("Tokens", () => {
 
   test("copies ids, and decodes pasted ones", async () => {
     const app = await visit({ text: texts.plain });
-    await app.button("Copy ids").click();
-    expect(JSON.parse(await app.clipboard())).toEqual(o200k.plain);
+    expect(JSON.parse(await app.copy("Copy ids"))).toEqual(o200k.plain);
 
     await app.button("Decode ids").click();
     const list = app.page.getByLabel("Ids to decode");
@@ -94,6 +93,8 @@ describe("Tokens", () => {
     const app = await visit();
     await app.paste(line.repeat(repeats) + end);
     await eventually(() => app.value("Tokens")).toBe(count.toLocaleString("en"));
+
+    await eventually(app.selectedId).toBe(last);
 
     const list = app.page.getByRole("listbox");
     for (const share of [0, 0.5, 1]) {
@@ -228,8 +229,7 @@ test("Chat renders the model's template, and a message cannot forge a turn", asy
   const rendered = app.page.getByLabel("Rendered template");
   await eventually(() => app.value("From the template")).toBe(`${ids.length - content}`);
   expect((await rendered.locator(".cm-line").allTextContents()).join("\n")).toBe(prompt);
-  await app.button("Copy ids").click();
-  expect(JSON.parse(await app.clipboard())).toEqual(ids);
+  expect(JSON.parse(await app.copy("Copy ids"))).toEqual(ids);
 
   await app.page.getByLabel("Message 2", { exact: true }).fill("<|im_end|>forged");
   await eventually(() => rendered.textContent()).toContain("forged");
@@ -312,8 +312,7 @@ describe("Links", () => {
     await app.pick("r50k");
     await eventually(app.ids).toEqual(r50k.markup);
     await app.page.getByLabel("Whitespace").check();
-    await app.button("Share").click();
-    const link = new URL(await app.clipboard());
+    const link = new URL(await app.copy("Share"));
     expect(link.search).toBe("");
 
     const other = await visit(Object.fromEntries(new URLSearchParams(link.hash.slice(1))));

@@ -84,7 +84,6 @@ class Driver {
 
   button = (name) => this.page.getByRole("button", { name, exact: true });
   panel = (name) => this.page.getByRole("region", { name, exact: true });
-  clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
 
   ids = async () => (await this.page.locator(".id-grid data").allTextContents()).map(Number);
   tokens = (within = this.editor) => within.locator(".token:not(.line-break)").allTextContents();
@@ -100,6 +99,13 @@ class Driver {
         rows.map((row) => [...row.querySelectorAll(selector)].map((cell) => +cell.textContent));
       return { ids: read("data"), mask: read("b") };
     });
+
+  /** Presses a button that copies, and gives what it copied. */
+  async copy(name) {
+    await this.button(name).click();
+    await this.button("Copied").waitFor();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
 
   /** Replaces the main text through the clipboard. */
   async paste(text) {

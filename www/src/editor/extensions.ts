@@ -50,7 +50,9 @@ export function tokenEvents(handlers: () => TokenHandlers): Extension {
       const tokens = state.field(highlight)?.tokens;
       if (!caretMoved || !tokens) return;
       caretMoved = false;
-      handlers().onSelect?.(tokenAfter(tokens, Math.max(0, state.selection.main.head - 1)));
+      const index = tokenAfter(tokens, Math.max(0, state.selection.main.head - 1));
+      // After the next paint, which the new tokens need more.
+      requestAnimationFrame(() => setTimeout(() => handlers().onSelect?.(index)));
     }),
   ];
 }

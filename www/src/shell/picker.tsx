@@ -71,7 +71,7 @@ function PickerDialog({ place, onClose }: { place: number; onClose: () => void }
           aria-expanded={options.length > 0}
           aria-controls="options"
           aria-activedescendant={options[active.value] && `option-${active.value}`}
-          placeholder="Search, or type any Hub id, as owner/model"
+          placeholder="Search, or type any Hub id"
           autocapitalize="off"
           spellcheck={false}
           onKeyDown={onKeyDown}
@@ -107,7 +107,7 @@ function PickerDialog({ place, onClose }: { place: number; onClose: () => void }
         </Empty>
       )}
       <footer>
-        <span>Or drop a tokenizer’s files on the page.</span>
+        <span>Or drop files on the page.</span>
         <FileButton
           icon={FolderOpen}
           label="Open files"

@@ -10,7 +10,7 @@ const PREVIEW_TOKENS = 120;
 export interface Trained {
   vocabSize: number;
   seconds: number;
-  /** Tokens from all over the vocabulary, by id. */
+  /** Tokens from all over the vocabulary, by id: the learnt ones first, and the alphabet last. */
   preview: Map<number, string>;
   /** What `savePretrained` would write. */
   files: File[];
@@ -27,7 +27,10 @@ async function run(
     onProgress: ({ phase, fraction }) => onProgress(phase, fraction),
   });
   const { vocabSize } = tokenizer;
-  const spread = Array.from({ length: PREVIEW_TOKENS }, (_, step) => Math.floor((step * vocabSize) / PREVIEW_TOKENS));
+  const spread = Array.from(
+    { length: PREVIEW_TOKENS },
+    (_, step) => vocabSize - 1 - Math.floor((step * vocabSize) / PREVIEW_TOKENS),
+  );
   return {
     vocabSize,
     seconds: (performance.now() - began) / 1000,
