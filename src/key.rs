@@ -31,6 +31,20 @@ impl Key {
         Self(!u8x16::from_array(*window) & MASKS[len.min(KEY_BYTES + 1)])
     }
 
+    /// The key of the `len` bytes at `start`, which may be near the end of `text`.
+    #[inline(always)]
+    pub fn at(text: &[u8], start: usize, len: usize) -> Self {
+        let Some(last) = text.len().checked_sub(KEY_BYTES) else {
+            return Self::new(&text[start..], len);
+        };
+        let from = start.min(last);
+        let places = u8x16::from_array(core::array::from_fn(|at| at as u8))
+            + u8x16::splat((start - from) as u8);
+        let window =
+            pod_read_unaligned::<u8x16>(&text[from..from + KEY_BYTES]).shuffle_zeroing(places);
+        Self::in_window(window.as_array(), len)
+    }
+
     /// The key of the `len` bytes that `text` starts with.
     #[inline]
     pub fn new(text: &[u8], len: usize) -> Self {

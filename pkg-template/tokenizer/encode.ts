@@ -123,14 +123,15 @@ export function encodePieces(handle: number, pieces: readonly string[], options:
 }
 
 /** Copies part of a column out of the engine's memory, of which `all` is a view. */
-function read<T extends { slice(from: number, to: number): T; BYTES_PER_ELEMENT: number }>(
+function read<T extends { subarray(from: number, to: number): T; BYTES_PER_ELEMENT: number }>(
   all: T,
   column: Column,
   from: number,
   to: number,
 ): T {
   const first = engine().addressOf(column) / all.BYTES_PER_ELEMENT;
-  return all.slice(first + from, first + to);
+  // `slice` would fill its result with zeros first.
+  return new (all.constructor as new (source: T) => T)(all.subarray(first + from, first + to));
 }
 
 function readWords(column: Column, from: number, to: number): Uint32Array {

@@ -6,9 +6,12 @@ use super::{
 };
 use crate::{
     Result, Tokens, Words,
-    model::{Job, Model, Outlet},
+    model::{Job, Kind, Model, Outlet},
 };
 use alloc::{boxed::Box, vec::Vec};
+
+/// BPE learns the commonest words first, so the cache starts with those of the lowest ids.
+const SEEDS: u32 = 30_000;
 
 pub struct Encoder {
     pub model: Model,
@@ -45,6 +48,9 @@ impl Encoder {
             if offsets {
                 batch.number(words, &mut out.word);
             }
+            if cache.is_outgrown() {
+                warm_up(model, cache);
+            }
             cache.make_room();
             batch.probe(cache);
             if batch.exceptions().next().is_some() {
@@ -79,6 +85,19 @@ impl Encoder {
             batch.replay(done..batch.len(), cache, out.tokens);
         }
         Ok(())
+    }
+}
+
+/// Gets ready for much text, which a few messages are done without.
+#[cold]
+fn warm_up(model: &mut Model, cache: &mut Cache) {
+    cache.grow();
+    if let Kind::Bpe(bpe) = &mut model.kind {
+        bpe.warm_up();
+        // The commonest last, so that they are first in their buckets.
+        for id in (0..SEEDS).rev() {
+            bpe.word_of(id).inspect(|word| cache.seed(word, id));
+        }
     }
 }
 

@@ -28,9 +28,6 @@ use shortcuts::Shortcuts;
 /// The most bytes in a word that no seam lets us cut. Real ones have a few hundred.
 const MAX_WORD_BYTES: usize = 128 << 20;
 
-/// A few pages of text have fewer different words, and are done before the shortcuts would be.
-const WORDS_TO_WARM: usize = 1000;
-
 pub struct Bpe {
     tokens: Dictionary,
     alphabet: Alphabet,
@@ -38,8 +35,6 @@ pub struct Bpe {
     /// A word that is a token stays that token, even where its merges would not lead there.
     pub ignores_merges: bool,
     shortcuts: Shortcuts,
-    /// How many more words are encoded before the shortcuts are worked out, if they are not yet.
-    words_to_warm: Option<usize>,
     /// Ids from here on are characters that merge but are not tokens themselves.
     real_ids: u32,
     queries: Vec<Query>,
@@ -93,7 +88,6 @@ impl Bpe {
             pairs: Pairs::new(&model.merges, rank),
             ignores_merges: model.ignore_merges,
             shortcuts: Shortcuts::default(),
-            words_to_warm: Some(WORDS_TO_WARM),
             real_ids,
             queries: Vec::new(),
             short: ShortMerger::default(),
@@ -102,8 +96,20 @@ impl Bpe {
         }
     }
 
+    /// The text of `id`, if a word with that text is known to be that token.
+    pub fn word_of(&self, id: u32) -> Option<&[u8]> {
+        let text = self.tokens.lexicon.get(id);
+        (!text.is_empty()
+            && self.whole_token(text, Query::new(text, text.len()), false) == Some(id))
+        .then_some(text)
+    }
+
+    /// Works out the tables that only pay on much text.
     #[cold]
-    fn warm_up(&mut self) {
+    pub fn warm_up(&mut self) {
+        if !self.shortcuts.is_empty() {
+            return;
+        }
         self.shortcuts.learn_byte_pairs(&self.alphabet, &self.pairs);
         if !self.ignores_merges && !self.alphabet.has_affixes() {
             self.tokens.index_up_to(usize::MAX);
@@ -113,12 +119,6 @@ impl Bpe {
 
     /// Encodes each of `jobs`, in any order. They are done together, as that is far quicker.
     pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
-        if let Some(words) = self.words_to_warm {
-            self.words_to_warm = words.checked_sub(jobs.len());
-            if self.words_to_warm.is_none() {
-                self.warm_up();
-            }
-        }
         // Words may be left from a call that failed.
         self.short.clear();
         let query =

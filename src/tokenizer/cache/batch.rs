@@ -82,17 +82,29 @@ impl Batch {
     /// Moves the pieces of words to other buckets than whole words with the same bytes have.
     #[inline(never)]
     pub fn set_pieces_apart(&mut self, words: &Words) {
-        if words.has_inner(self.starts[0] as usize, self.last_cut as usize) {
+        if self.has_pieces(words) {
             for at in 0..self.len.min(SIZE - 1) {
                 self.hashes[at] ^= u32::from(self.is_piece(at, words)) << BUCKET_SHIFT;
             }
         }
     }
 
+    fn has_pieces(&self, words: &Words) -> bool {
+        words.has_inner(self.starts[0] as usize, self.last_cut as usize)
+    }
+
     /// Numbers the words from `next` on, and moves that past them.
     #[inline(never)]
     pub fn number(&mut self, words: &Words, next: &mut u32) {
         let mut following = *next;
+        if !self.has_pieces(words) {
+            self.numbers[..self.len]
+                .iter_mut()
+                .zip(following..)
+                .for_each(|(number, own)| *number = own);
+            *next += self.len as u32;
+            return;
+        }
         for (number, &start) in self.numbers.iter_mut().zip(&self.starts[..self.len]) {
             following += u32::from(!words.is_inner(start as usize));
             *number = following - 1;
@@ -192,10 +204,9 @@ impl Batch {
     pub fn replay(&self, range: Range<usize>, cache: &Cache, tokens: &mut Tokens) {
         if !range.is_empty() {
             let (found, starts) = (&self.found[range.clone()], &self.starts[range.clone()]);
-            packed::append_ids(found, &cache.spill, starts, tokens);
-            if cache.has_spans {
-                packed::append_places(found, &cache.spill, starts, &self.numbers[range], tokens);
-            }
+            let append =
+                if cache.has_spans { packed::append::<true> } else { packed::append::<false> };
+            append(found, starts, &self.numbers[range], &cache.spill, tokens);
         }
     }
 
@@ -227,7 +238,7 @@ fn make_keys(
         }
     }
     for at in 4 * fours..starts.len() {
-        keys[at] = Key::new(&text[starts[at] as usize..], (ends[at] - starts[at]) as usize);
+        keys[at] = Key::at(text, starts[at] as usize, (ends[at] - starts[at]) as usize);
         hashes[at] = keys[at].hash();
     }
 }

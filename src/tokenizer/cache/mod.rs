@@ -74,12 +74,30 @@ impl Cache {
         Self { has_spans, buckets, taught: 0, spill: Vec::new() }
     }
 
-    /// Grows or empties what is full. That forgets words, so it is done between batches.
+    /// Whether it has its first size, and has been taught as many words as that holds.
+    #[inline]
+    pub fn is_outgrown(&self) -> bool {
+        self.taught > 2 * FIRST_BUCKETS && self.buckets.len() < BUCKETS
+    }
+
+    /// Takes its full size, and forgets all.
+    pub fn grow(&mut self) {
+        self.buckets = bytemuck::zeroed_slice_box(BUCKETS);
+    }
+
+    /// Keeps `id` as the one token of `word`.
+    pub fn seed(&mut self, word: &[u8], id: u32) {
+        let (key, span) = (Key::new(word, word.len()), [0, word.len() as u32]);
+        if word.len() <= KEY_BYTES
+            && let Some(tokens) = Packed::new(&[id], &[span], 0, &mut self.spill)
+        {
+            self.insert(key.hash(), Slot { key, tokens });
+        }
+    }
+
+    /// Empties the spill area if it is full. That forgets words, so it is done between batches.
     #[inline]
     pub fn make_room(&mut self) {
-        if self.taught > FIRST_BUCKETS && self.buckets.len() < BUCKETS {
-            self.buckets = bytemuck::zeroed_slice_box(BUCKETS);
-        }
         if self.spill.len() > SPILL_ROOM {
             self.spill.clear();
             let slots = self.buckets.iter_mut().flat_map(|bucket| &mut bucket.0);
@@ -148,8 +166,13 @@ impl Cache {
             tokens
         };
         self.taught = self.taught.saturating_add(1);
-        let slots = &mut self.buckets[self.place(word.hash)].0;
-        *slots = [Slot { key: word.key, tokens }, slots[0]];
+        self.insert(word.hash, Slot { key: word.key, tokens });
+    }
+
+    #[inline]
+    fn insert(&mut self, hash: u32, slot: Slot) {
+        let slots = &mut self.buckets[self.place(hash)].0;
+        *slots = [slot, slots[0]];
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Span, Tokens, key::KEY_BYTES, limits::ID_BITS};
 use alloc::vec::Vec;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use wide::u32x4;
 
 // A token is its id, then the places of its first and last bytes in the word.
@@ -56,58 +56,62 @@ impl Packed {
     }
 }
 
-/// Adds the ids of some short words.
-#[inline]
-pub fn append_ids(words: &[Packed], spill: &[u32], starts: &[u32], tokens: &mut Tokens) {
-    append(&mut tokens.ids, words, spill, starts, |four, _| four & u32x4::splat(ID_MASK));
-}
-
-/// Adds the spans and word numbers of the same.
-#[inline]
-pub fn append_places(
+/// Adds the tokens of some short words, which start at `starts` and have `numbers`.
+///
+/// It writes four tokens blindly and then counts only the real ones, so that their number costs no
+/// branch.
+#[inline(never)]
+pub fn append<const OFFSETS: bool>(
     words: &[Packed],
-    spill: &[u32],
     starts: &[u32],
     numbers: &[u32],
+    spill: &[u32],
     tokens: &mut Tokens,
 ) {
-    append(&mut tokens.spans, words, spill, starts, |four, word_start| {
-        let place = |shift: u32| (four >> shift & u32x4::splat(15)) + u32x4::splat(word_start);
-        let (starts, ends) = (place(FIRST_SHIFT), place(LAST_SHIFT) + u32x4::splat(1));
-        [starts.interleave_low(ends), starts.interleave_high(ends)]
-    });
-    append(&mut tokens.words, words, spill, numbers, |_, number| u32x4::splat(number));
-}
-
-/// Appends an item for each token, made from four tokens and a fact about their word. It writes
-/// blindly and then counts only the real ones, so that their number costs no branch.
-#[inline(never)]
-fn append<T: Pod, Four: Pod>(
-    list: &mut Vec<T>,
-    words: &[Packed],
-    spill: &[u32],
-    facts: &[u32],
-    items: impl Fn(u32x4, u32) -> Four,
-) {
-    const { assert!(size_of::<Four>() == INLINE * size_of::<T>()) };
-    list.reserve(words.len() * MOST);
-    let mut end = list.as_mut_ptr().wrapping_add(list.len());
-    for (word, &fact) in words.iter().zip(facts) {
+    let (room, mut added) = (words.len() * MOST, 0);
+    let room_for_places = if OFFSETS { room } else { 0 };
+    let id_room = reserve(&mut tokens.ids, room);
+    let span_room = reserve(&mut tokens.spans, room_for_places);
+    let number_room = reserve(&mut tokens.words, room_for_places);
+    for ((word, &start), &number) in words.iter().zip(starts).zip(numbers) {
         // SAFETY: each word writes, and moves on by, no more than the `MOST` items reserved for it.
-        unsafe {
-            if let Some((at, count)) = word.spilled() {
-                for (group, &four) in spill[at..at + MOST].as_chunks().0.iter().enumerate() {
-                    end.cast::<Four>()
-                        .add(group)
-                        .write_unaligned(items(u32x4::from_array(four), fact));
-                }
-                end = end.add(count.min(MOST));
-            } else {
-                end.cast::<Four>().write_unaligned(items(word.0, fact));
-                end = end.add(word.count());
+        let write = |at: usize, four: u32x4| unsafe {
+            id_room.add(at).cast::<u32x4>().write_unaligned(four & u32x4::splat(ID_MASK));
+            if OFFSETS {
+                span_room.add(at).cast::<[u32x4; 2]>().write_unaligned(spans(four, start));
+                number_room.add(at).cast::<u32x4>().write_unaligned(u32x4::splat(number));
             }
+        };
+        if let Some((at, count)) = word.spilled() {
+            for (group, &four) in spill[at..][..MOST].as_chunks().0.iter().enumerate() {
+                write(added + group * INLINE, u32x4::from_array(four));
+            }
+            added += count.min(MOST);
+        } else {
+            write(added, word.0);
+            added += word.count();
         }
     }
-    // SAFETY: `end` is in the list's room, and has only moved past items that were written.
-    unsafe { list.set_len(end.offset_from_unsigned(list.as_ptr())) };
+    // SAFETY: only items that were written have been counted.
+    unsafe {
+        tokens.ids.set_len(tokens.ids.len() + added);
+        if OFFSETS {
+            tokens.spans.set_len(tokens.spans.len() + added);
+            tokens.words.set_len(tokens.words.len() + added);
+        }
+    }
+}
+
+/// Where `count` more items can be written.
+#[inline(always)]
+fn reserve<T>(list: &mut Vec<T>, count: usize) -> *mut T {
+    list.reserve(count);
+    list.spare_capacity_mut().as_mut_ptr().cast()
+}
+
+#[inline(always)]
+fn spans(four: u32x4, word_start: u32) -> [u32x4; 2] {
+    let place = |shift: u32| (four >> shift & u32x4::splat(15)) + u32x4::splat(word_start);
+    let (starts, ends) = (place(FIRST_SHIFT), place(LAST_SHIFT) + u32x4::splat(1));
+    [starts.interleave_low(ends), starts.interleave_high(ends)]
 }
