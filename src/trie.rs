@@ -1,6 +1,7 @@
 //! A double-array trie: each step from a node to a child is one addition and one load.
 
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 /// The low bits of an entry hold the byte that leads to the node, or this, which no byte equals.
 const NO_LABEL: u32 = 0x1FF;
@@ -8,7 +9,7 @@ const VALUE_SHIFT: u32 = 9;
 const NO_VALUE: u32 = u32::MAX >> VALUE_SHIFT;
 
 /// Free slots further than this from the end are given up, which keeps building linear.
-const SEARCH_WINDOW: usize = 512;
+const SEARCH_WINDOW: usize = 256;
 
 /// Byte strings with a value each, which must be below 2^23 - 1.
 #[derive(Clone, Debug)]
@@ -38,49 +39,7 @@ impl Node {
 impl Trie {
     /// Of two equal keys the later wins. An empty key is never found.
     pub fn new<'a>(keys: impl Iterator<Item = (&'a [u8], u32)>) -> Self {
-        Self::build(&keys.filter(|(key, _)| !key.is_empty()).collect::<Vec<_>>())
-    }
-
-    #[inline(never)]
-    fn build(keys: &[(&[u8], u32)]) -> Self {
-        let mut layout = Layout::default();
-        let mut nodes = vec![VACANT; 256];
-        // Each holds a key's index, and above it the key's next byte plus one, or 0 at its end.
-        let mut order: Vec<u64> = (0..keys.len() as u64).collect();
-        let mut unbuilt = vec![(0, 0, 0..keys.len())];
-        let mut labels = Vec::new();
-        while let Some((node, depth, range)) = unbuilt.pop() {
-            let below = &mut order[range.clone()];
-            for item in below.iter_mut() {
-                let next = keys[*item as u32 as usize].0.get(depth).map_or(0, |&b| b as u64 + 1);
-                *item = next << 32 | *item & 0xFFFF_FFFF;
-            }
-            below.sort_unstable();
-
-            labels.clear();
-            let (first_child, mut start) = (unbuilt.len(), range.start);
-            for group in below.chunk_by(|a, b| a >> 32 == b >> 32) {
-                let last = group[group.len() - 1];
-                if let Some(label) = ((last >> 32) as usize).checked_sub(1) {
-                    labels.push(label);
-                    unbuilt.push((label, depth + 1, start..start + group.len()));
-                } else {
-                    nodes[node].entry &= keys[last as usize].1 << VALUE_SHIFT | NO_LABEL;
-                }
-                start += group.len();
-            }
-            if !labels.is_empty() {
-                let base = layout.place(&labels);
-                nodes.resize(nodes.len().max(base + 256), VACANT);
-                nodes[node].base = base as u32;
-                for (child, ..) in &mut unbuilt[first_child..] {
-                    nodes[base + *child].entry = NO_VALUE << VALUE_SHIFT | *child as u32;
-                    *child += base;
-                }
-            }
-        }
-        nodes.shrink_to_fit();
-        Self { nodes }
+        Builder::build(&keys.filter(|(key, _)| !key.is_empty()).collect::<Vec<_>>())
     }
 
     /// Where every key starts.
@@ -128,6 +87,69 @@ impl Trie {
             Some(*node)
         });
         path.enumerate().filter_map(|(i, node)| Some((i + 1, node.value()?)))
+    }
+}
+
+struct Builder<'a> {
+    keys: &'a [(&'a [u8], u32)],
+    /// Each holds a key's index, and above it the key's next byte plus one, or 0 at its end.
+    order: Vec<u64>,
+    /// Nodes that have no children yet, each with its depth and the part of `order` below it.
+    unbuilt: Vec<(usize, usize, Range<usize>)>,
+    labels: Vec<usize>,
+    layout: Layout,
+    nodes: Vec<Node>,
+}
+
+impl<'a> Builder<'a> {
+    fn build(keys: &'a [(&'a [u8], u32)]) -> Trie {
+        let mut builder = Self {
+            keys,
+            order: (0..keys.len() as u64).collect(),
+            unbuilt: vec![(0, 0, 0..keys.len())],
+            labels: Vec::new(),
+            layout: Layout::default(),
+            nodes: vec![VACANT; 256],
+        };
+        while let Some((node, depth, range)) = builder.unbuilt.pop() {
+            builder.branch(node, depth, range);
+        }
+        builder.nodes.shrink_to_fit();
+        Trie { nodes: builder.nodes }
+    }
+
+    /// Gives `node` its value and its children.
+    #[inline(never)]
+    fn branch(&mut self, node: usize, depth: usize, range: Range<usize>) {
+        let Self { keys, order, unbuilt, labels, layout, nodes } = self;
+        let below = &mut order[range.clone()];
+        for item in below.iter_mut() {
+            let next = keys[*item as u32 as usize].0.get(depth).map_or(0, |&b| b as u64 + 1);
+            *item = next << 32 | *item & 0xFFFF_FFFF;
+        }
+        below.sort_unstable();
+
+        labels.clear();
+        let (first_child, mut start) = (unbuilt.len(), range.start);
+        for group in below.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let last = group[group.len() - 1];
+            if let Some(label) = ((last >> 32) as usize).checked_sub(1) {
+                labels.push(label);
+                unbuilt.push((label, depth + 1, start..start + group.len()));
+            } else {
+                nodes[node].entry &= keys[last as usize].1 << VALUE_SHIFT | NO_LABEL;
+            }
+            start += group.len();
+        }
+        if !labels.is_empty() {
+            let base = layout.place(labels);
+            nodes.resize(nodes.len().max(base + 256), VACANT);
+            nodes[node].base = base as u32;
+            for (child, ..) in &mut unbuilt[first_child..] {
+                nodes[base + *child].entry = NO_VALUE << VALUE_SHIFT | *child as u32;
+                *child += base;
+            }
+        }
     }
 }
 

@@ -74,6 +74,7 @@ fn model(u: &mut Unstructured) -> Result<Spec> {
     let unknown = u.arbitrary::<bool>()?.then_some(0);
     let model = match u.int_in_range(0..=4)? {
         0 => Model::Bpe(Bpe {
+            missing_unknown: None,
             merges,
             unknown,
             byte_fallback,

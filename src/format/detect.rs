@@ -75,7 +75,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
 
 pub fn format(file: &[u8]) -> Result<Format> {
     let start = file.trim_ascii_start();
-    let first_line = start.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    // Minified JSON is all one line.
+    let head = &start[..start.len().min(4096)];
+    let first_line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
     // A protobuf of pieces starts with the byte of a line feed, and soon has tags that text lacks.
     let has_tags = file.iter().take(256).any(|byte| matches!(byte, 0x12..=0x1A));
     Ok(match start {

@@ -88,17 +88,15 @@ impl Dictionary {
             .map(|(_, id)| id)
             .collect();
         (self.lines, self.longest) = (bytemuck::zeroed_vec(ids.len() * 3 / 8 + 1), longest);
-        let mut queries = Vec::new();
-        for ids in ids.chunks(64) {
-            queries.extend(
-                ids.iter()
-                    .map(|&id| Query::new(self.lexicon.text_from(id), self.lexicon.get(id).len())),
-            );
-            self.prefetch(&queries);
-            for (&id, query) in ids.iter().zip(queries.drain(..)) {
-                self.insert(id, query);
-            }
-        }
+        ids.chunks(64).for_each(|ids| self.insert_all(ids));
+    }
+
+    #[inline(never)]
+    fn insert_all(&mut self, ids: &[u32]) {
+        let query = |&id: &u32| Query::new(self.lexicon.text_from(id), self.lexicon.get(id).len());
+        let queries: Vec<_> = ids.iter().map(query).collect();
+        self.prefetch(&queries);
+        ids.iter().zip(queries).for_each(|(&id, query)| self.insert(id, query));
     }
 
     pub fn get(&self, text: &[u8]) -> Option<u32> {

@@ -52,15 +52,20 @@ impl Lexicon {
             Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len()), starts };
         for id in 0..vocab.len() {
             let token = vocab.get(id).filter(|_| is_matched(id));
-            let start = lexicon.text.len();
-            spelling.push_text(token.unwrap_or_default(), &mut lexicon.text);
-            // A byte-level vocabulary has a token for 0xFF, which is in no text and no `Key`.
-            if lexicon.text[start..].contains(&0xFF) {
-                lexicon.text.truncate(start);
-            }
-            lexicon.close();
+            lexicon.push_token(token.unwrap_or_default());
         }
         lexicon
+    }
+
+    #[inline(never)]
+    fn push_token(&mut self, token: &str) {
+        let start = self.text.len();
+        self.spelling.push_text(token, &mut self.text);
+        // A byte-level vocabulary has a token for 0xFF, which is in no text and no `Key`.
+        if self.text[start..].contains(&0xFF) {
+            self.text.truncate(start);
+        }
+        self.close();
     }
 
     /// Gives `text` the next id.

@@ -39,6 +39,7 @@ impl Seams {
     }
 
     /// Records that a token is made of `left` and then `right`.
+    #[inline(never)]
     pub fn add(&mut self, left: &[u8], right: &[u8]) {
         let (Some(&last), Some(&first)) = (left.last(), right.first()) else { return };
         let pair = &mut self.byte_pairs[first as usize][last as usize];

@@ -25,6 +25,9 @@ pub struct Bpe {
     pub merges: Vec<Merge>,
     /// Stands for a character that is not in the vocabulary. Without it, that is left out.
     pub unknown: Option<u32>,
+    /// The unknown token that the file names, if the vocabulary lacks it. Text that needs it is
+    /// then refused.
+    pub missing_unknown: Option<String>,
     /// A run of unknown characters is one token.
     pub fuse_unknown: bool,
     /// An unknown character is spelled with the tokens `<0x00>` to `<0xFF>`.

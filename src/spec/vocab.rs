@@ -30,6 +30,7 @@ impl Vocab {
 
     /// Gives the next id to the spellings of `left` and `right` joined, if both exist and there
     /// is an id to give.
+    #[inline(never)]
     pub fn push_joined(&mut self, left: u32, right: u32) -> Option<u32> {
         for part in [self.range(left)?, self.range(right)?] {
             self.text.extend_from_within(part);

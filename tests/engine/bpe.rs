@@ -2,7 +2,7 @@ use crate::support::*;
 use fastrand::Rng;
 use std::collections::HashMap;
 use subword::{
-    Sample, Spec, TextOptions, Tokenizer, byte_level,
+    ErrorKind, Sample, Spec, TextOptions, Tokenizer, byte_level,
     spec::{Bpe, Merge, Model, PreTokenizer},
 };
 
@@ -107,6 +107,38 @@ fn the_cache_the_seams_and_both_mergers_agree_with_the_textbook() {
                 assert_eq!(spellings(&tokenizer, &tokens.ids), wanted, "{text}");
             }
         }
+    });
+}
+
+#[test]
+fn nothing_changes_once_the_cache_has_grown_and_the_shortcuts_are_on() {
+    const UNSPACED: &[&str] = &["a", "a", "b", "c", "é", "猫"];
+    for_seeds(12, |random| {
+        let mut bpe = RandomBpe::new(random, UNSPACED);
+        bpe.spec.pre_tokenizers.insert(0, PreTokenizer::WhitespaceSplit);
+        let mut tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
+        let words: Vec<_> = (0..4000).map(|_| text_of(random, UNSPACED, 12)).collect();
+        let wanted: Vec<_> = words.iter().flat_map(|word| bpe.encode_plainly(word)).collect();
+        for offsets in [false, false, true, true] {
+            let tokens = tokenize(
+                &mut tokenizer,
+                &words.join(" "),
+                TextOptions { offsets, ..TextOptions::default() },
+            );
+            assert!(spellings(&tokenizer, &tokens.ids) == wanted);
+        }
+    });
+}
+
+#[test]
+fn text_that_needs_a_missing_unknown_token_is_refused() {
+    for_seeds(4, |random| {
+        let mut spec = RandomBpe::new(random, &["a"]).spec;
+        let Model::Bpe(model) = &mut spec.model else { unreachable!() };
+        model.missing_unknown = Some("<unk>".into());
+        let mut tokenizer = Tokenizer::new(spec).unwrap();
+        assert_eq!(tokenizer.encode("a?").unwrap_err().kind(), ErrorKind::UnknownText);
+        assert_eq!(tokenizer.encode("a").unwrap(), [0]);
     });
 }
 

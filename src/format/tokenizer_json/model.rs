@@ -35,6 +35,11 @@ pub fn read(field: &Field, bulk: Bulk) -> Result<Spec> {
         ("BPE", Some(merges), _) => Model::Bpe(Bpe {
             merges,
             unknown,
+            missing_unknown: field
+                .get("unk_token")
+                .optional(Field::text)?
+                .filter(|_| unknown.is_none())
+                .map(Into::into),
             fuse_unknown: flag("fuse_unk")?,
             byte_fallback: flag("byte_fallback")?,
             ignore_merges: flag("ignore_merges")?,
@@ -84,7 +89,7 @@ pub fn write(spec: &Spec) -> Object {
     match &spec.model {
         Model::Bpe(bpe) => Object::typed("BPE")
             .with("dropout", &bpe.dropout.map(f64::from))
-            .with("unk_token", &spell(bpe.unknown))
+            .with("unk_token", &spell(bpe.unknown).or(bpe.missing_unknown.as_deref()))
             .with("continuing_subword_prefix", &unless_empty(&bpe.continuing_prefix))
             .with("end_of_word_suffix", &unless_empty(&bpe.end_suffix))
             .with("fuse_unk", &bpe.fuse_unknown)

@@ -2,6 +2,7 @@
 
 use super::{Symbol, pairs::NO_ID};
 use crate::{
+    Result,
     model::{Spelling, dictionary::Dictionary, unknown::Unknown},
     spec,
     utf8::char_len,
@@ -13,6 +14,7 @@ pub struct Alphabet {
     /// The symbols that are a single byte, wherever it stands in a word, or else [`NO_ID`].
     pub bytes: [u32; 256],
     pub unknown: Unknown,
+    drops_unknown: bool,
     fuse_unknown: bool,
     continuing_prefix: Vec<u8>,
     end_suffix: Vec<u8>,
@@ -32,6 +34,7 @@ impl Alphabet {
             bytes: core::array::from_fn(|byte| {
                 tokens.get(&[byte as u8]).filter(|_| is_plain).unwrap_or(NO_ID)
             }),
+            drops_unknown: unknown.id.is_none() && model.missing_unknown.is_none(),
             unknown,
             fuse_unknown: model.fuse_unknown,
             continuing_prefix,
@@ -59,7 +62,12 @@ impl Alphabet {
 
     /// Fills `symbols`, and says whether there is one for each byte.
     #[inline]
-    pub fn spell(&mut self, word: &[u8], tokens: &Dictionary, symbols: &mut Vec<Symbol>) -> bool {
+    pub fn spell(
+        &mut self,
+        word: &[u8],
+        tokens: &Dictionary,
+        symbols: &mut Vec<Symbol>,
+    ) -> Result<bool> {
         let mut has_all = true;
         symbols.clear();
         symbols.extend(word.iter().enumerate().map(|(at, &byte)| {
@@ -69,13 +77,19 @@ impl Alphabet {
         }));
         match tokens.lexicon.spelling {
             _ if has_all => {}
-            Spelling::Bytes => symbols.retain(|symbol| symbol.id != NO_ID),
-            _ => self.spell_chars(word, tokens, symbols),
+            Spelling::Bytes if self.drops_unknown => symbols.retain(|symbol| symbol.id != NO_ID),
+            Spelling::Bytes => _ = self.unknown.id_for(word)?,
+            _ => self.spell_chars(word, tokens, symbols)?,
         }
-        has_all
+        Ok(has_all)
     }
 
-    fn spell_chars(&mut self, word: &[u8], tokens: &Dictionary, symbols: &mut Vec<Symbol>) {
+    fn spell_chars(
+        &mut self,
+        word: &[u8],
+        tokens: &Dictionary,
+        symbols: &mut Vec<Symbol>,
+    ) -> Result<()> {
         // As in tokenizers, an unknown token is held back until a known character comes.
         let mut held: Option<Symbol> = None;
         let mut end = 0;
@@ -99,11 +113,13 @@ impl Alphabet {
             } else if let Some(ids) = self.unknown.byte_ids(text) {
                 let ends = (start + 1..).map(|at| at.min(end) as u32);
                 symbols.extend(ids.zip(ends).map(|(id, end)| Symbol { id, end }));
-            } else if let Some(id) = self.unknown.id {
+            } else if !self.drops_unknown {
+                let id = self.unknown.id_for(text)?;
                 let earlier = held.replace(ending_here(id)).filter(|_| !self.fuse_unknown);
                 symbols.extend(earlier.map(|held| Symbol { end: start as u32, ..held }));
             }
         }
         symbols.extend(held.map(|held| Symbol { end: end as u32, ..held }));
+        Ok(())
     }
 }

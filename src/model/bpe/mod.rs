@@ -230,7 +230,7 @@ impl Bpe {
                 word.len()
             );
         }
-        Ok(self.alphabet.spell(word, &self.tokens, &mut self.symbols))
+        self.alphabet.spell(word, &self.tokens, &mut self.symbols)
     }
 
     fn emit(&self, sink: &mut Sink) -> Result<()> {

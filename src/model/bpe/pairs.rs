@@ -55,12 +55,17 @@ impl Pairs {
             (vec![0; merges.len() / 3 + 1], vec![vacant; merges.len() * 3 / 8 + 2]);
         let mut pairs = Self { filter, lines };
         for (batch, first) in merges.chunks(64).zip((0..).step_by(64)) {
-            pairs.prefetch(batch.iter().map(|merge| pairs.home(hash(merge.left, merge.right))));
-            for (&merge, index) in batch.iter().zip(first..) {
-                pairs.insert(merge, rank(index, merge.result));
-            }
+            pairs.insert_all(batch, first, rank);
         }
         pairs
+    }
+
+    #[inline(never)]
+    fn insert_all(&mut self, merges: &[Merge], first: u32, rank: &dyn Fn(u32, u32) -> u32) {
+        self.prefetch(merges.iter().map(|merge| self.home(hash(merge.left, merge.right))));
+        for (&merge, index) in merges.iter().zip(first..) {
+            self.insert(merge, rank(index, merge.result));
+        }
     }
 
     fn insert(&mut self, Merge { left, right, result }: Merge, rank: u32) {

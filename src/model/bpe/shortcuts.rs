@@ -85,6 +85,7 @@ impl Shortcuts {
 
 /// Undoes the merges on either side of the border, the latest first, and checks that no pair that
 /// ever met there would have merged sooner.
+#[inline(never)]
 fn stay_apart(mut left: u32, mut right: u32, origins: &[Origin], pairs: &Pairs) -> bool {
     loop {
         let (of_left, of_right) = (origins[left as usize], origins[right as usize]);
