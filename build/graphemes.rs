@@ -2,7 +2,7 @@
 //!
 //! unicode-segmentation keeps its categories private, so we tell them apart by what they join.
 
-use crate::{tabulate, write_runs};
+use crate::{grapheme_kind::Kind, tabulate, write_runs};
 use unicode_segmentation::GraphemeCursor;
 
 const ACUTE: char = '\u{301}';
@@ -12,22 +12,6 @@ const VIRAMA: char = '\u{94D}';
 const LEADING: char = '\u{1100}';
 const VOWEL: char = '\u{1161}';
 const TRAILING: char = '\u{11A8}';
-
-/// As `unicode::grapheme::Kind`.
-enum Kind {
-    Other,
-    Control,
-    Prepend,
-    Extend,
-    Linker,
-    SpacingMark,
-    Consonant,
-    Pictograph,
-    Leading,
-    Vowel,
-    Trailing,
-    Syllable,
-}
 
 pub fn generate() {
     // The other planes hold only ideographs and private use, and asking is slow.

@@ -4,6 +4,8 @@
 //! crates are of different ages, so the tables follow different versions of Unicode on purpose.
 
 mod classes;
+#[path = "../src/unicode/grapheme_kind.rs"]
+mod grapheme_kind;
 mod graphemes;
 mod normalization;
 mod scripts;

@@ -6,7 +6,7 @@ use super::{
     ReadOptions, Within, detect,
     folder::{Config, Family},
     json::Reader,
-    vocabulary::{MergeBuilder, find, read_map},
+    vocabulary::{MergeBuilder, read_map},
 };
 use crate::{
     Result,
@@ -95,7 +95,7 @@ fn without_merges(
 fn find_unknown(vocab: &Vocab, config: &Config) -> Result<Option<u32>> {
     let stated = config.stated_token("unk_token")?;
     let spellings = stated.iter().map(|token| &*token.content).chain(["[UNK]", "<unk>", "<UNK>"]);
-    Ok(spellings.into_iter().find_map(|token| find(vocab, token)))
+    Ok(spellings.into_iter().find_map(|token| vocab.find(token)))
 }
 
 fn word_piece(
@@ -153,7 +153,7 @@ fn speech(vocab: Vocab, config: &Config) -> Result<Spec> {
 
 #[inline(never)]
 fn byte_level_bpe(vocab: Vocab, merges: &[u8], config: &Config) -> Result<Spec> {
-    if find(&vocab, "Ġ").is_none() {
+    if vocab.find("Ġ").is_none() {
         bail!(
             Unsupported,
             "this BPE vocabulary has no Ġ, so it is not byte-level and its pipeline is unknown: \
@@ -173,14 +173,14 @@ fn byte_level_bpe(vocab: Vocab, merges: &[u8], config: &Config) -> Result<Spec> 
     let split = |regex: &str, behavior, invert| {
         Some(PreTokenizer::Split { pattern: Pattern::Regex(regex.into()), behavior, invert })
     };
-    let marks_word_ends = || find(&vocab, "Ġ</w>").map(|_| Family::Clip);
+    let marks_word_ends = || vocab.find("Ġ</w>").map(|_| Family::Clip);
     let (normalizers, first, use_regex) = match config.family().or_else(marks_word_ends) {
         Some(Family::Qwen) => {
             let pattern = patterns::LLAMA3.replace("{1,3}", "");
             (vec![Normalizer::Nfc], split(&pattern, SplitBehavior::Isolated, false), false)
         }
         Some(Family::Clip) => {
-            (bpe.end_suffix, bpe.unknown) = ("</w>".into(), find(&vocab, "<|endoftext|>"));
+            (bpe.end_suffix, bpe.unknown) = ("</w>".into(), vocab.find("<|endoftext|>"));
             let spaces =
                 Normalizer::Replace { pattern: Pattern::Regex(r"\s+".into()), content: " ".into() };
             let normalizers = vec![Normalizer::Nfc, spaces, Normalizer::Lowercase];

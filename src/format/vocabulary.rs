@@ -77,12 +77,6 @@ pub fn count_tokens(vocab: &Vocab) -> u32 {
     vocab.iter().count() as u32
 }
 
-/// Finds one token, where an index would cost more than a search.
-#[inline(never)]
-pub fn find(vocab: &Vocab, token: &str) -> Option<u32> {
-    (0..vocab.len()).rfind(|&id| vocab.get(id) == Some(token))
-}
-
 /// Gathers merges that are given by spelling.
 pub struct MergeBuilder<'a> {
     vocab: &'a Vocab,

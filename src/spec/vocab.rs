@@ -86,6 +86,12 @@ impl Vocab {
         Some(start as usize..end as usize)
     }
 
+    /// Finds one token, where a [`VocabIndex`] would cost more than a search.
+    #[inline(never)]
+    pub fn find(&self, token: &str) -> Option<u32> {
+        (0..self.len()).rfind(|&id| self.get(id) == Some(token))
+    }
+
     /// Each id that has a token, with its spelling, in order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
         (0..self.len()).filter_map(|id| Some((id, self.get(id)?)))

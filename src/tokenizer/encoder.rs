@@ -2,7 +2,7 @@
 
 use super::{
     cache::{Batch, Cache, Word},
-    pipeline::Output,
+    output::Output,
 };
 use crate::{
     Result, Tokens, Words,
@@ -55,37 +55,40 @@ impl Encoder {
             batch.probe(cache);
             if batch.exceptions().next().is_some() {
                 lesson.gather(batch, text, words, cache);
-                lesson.tokens.clear();
-                let on_done = &mut |job: &Job, tokens: &mut Tokens| {
-                    cache.remember(&batch.word(job.tag as usize, text), tokens);
-                    tokens.clear();
-                };
-                model.encode_all(
-                    &lesson.jobs,
-                    &mut Outlet { text, offsets, tokens: &mut lesson.tokens, on_done },
-                )?;
+                lesson.teach(model, batch, text, cache)?;
                 batch.probe_exceptions(cache);
             }
-
-            let mut done = 0;
-            for at in batch.exceptions() {
-                batch.replay(done..at, cache, out.tokens);
-                let word = batch.word(at, text);
-                if !cache.recall_long(&word, out.tokens) {
-                    // It cannot be kept, or later words have pushed it out already.
-                    let outlet =
-                        &mut Outlet { text, offsets, tokens: out.tokens, on_done: &mut |_, _| {} };
-                    model.encode_all(&[job(&word, at, batch, words)], outlet)?;
-                }
-                if offsets {
-                    out.tokens.words.resize(out.tokens.spans.len(), batch.number_of(at));
-                }
-                done = at + 1;
-            }
-            batch.replay(done..batch.len(), cache, out.tokens);
+            emit(batch, text, words, cache, model, out.tokens)?;
         }
         Ok(())
     }
+}
+
+/// Adds the tokens of a whole batch, in order.
+fn emit(
+    batch: &Batch,
+    text: &[u8],
+    words: &Words,
+    cache: &Cache,
+    model: &mut Model,
+    tokens: &mut Tokens,
+) -> Result<()> {
+    let (offsets, mut done) = (cache.has_spans, 0);
+    for at in batch.exceptions() {
+        batch.replay(done..at, cache, tokens);
+        let word = batch.word(at, text);
+        if !cache.recall_long(&word, tokens) {
+            // It cannot be kept, or later words have pushed it out already.
+            let outlet = &mut Outlet { text, offsets, tokens, on_done: &mut |_, _| {} };
+            model.encode_all(&[job(&word, at, batch, words)], outlet)?;
+        }
+        if offsets {
+            tokens.words.resize(tokens.spans.len(), batch.number_of(at));
+        }
+        done = at + 1;
+    }
+    batch.replay(done..batch.len(), cache, tokens);
+    Ok(())
 }
 
 /// Gets ready for much text, which a few messages are done without.
@@ -111,15 +114,28 @@ impl Lesson {
                 continue;
             }
             let latest = &mut self.latest[(word.hash >> 22) as usize];
-            if !self
-                .jobs
-                .get(*latest as usize)
-                .is_some_and(|job| batch.are_alike(job.tag as usize, at))
-            {
+            let earlier = self.jobs.get(*latest as usize);
+            if !earlier.is_some_and(|job| batch.are_alike(job.tag as usize, at)) {
                 *latest = self.jobs.len() as u16;
                 self.jobs.push(job(&word, at, batch, words));
             }
         }
+    }
+
+    fn teach(
+        &mut self,
+        model: &mut Model,
+        batch: &Batch,
+        text: &[u8],
+        cache: &mut Cache,
+    ) -> Result<()> {
+        let (offsets, tokens) = (cache.has_spans, &mut self.tokens);
+        let on_done = &mut |job: &Job, tokens: &mut Tokens| {
+            cache.remember(&batch.word(job.tag as usize, text), tokens);
+            tokens.clear();
+        };
+        tokens.clear();
+        model.encode_all(&self.jobs, &mut Outlet { text, offsets, tokens, on_done })
     }
 }
 

@@ -1,8 +1,11 @@
 //! From a text to its words: added tokens, normalisers, added tokens again, pre-tokenizers.
 
 use super::{
-    AllowedSpecial, TextOptions,
-    trim::{Spaces, spaces_around},
+    TextOptions,
+    gate::Gate,
+    output::Output,
+    respelling::{can_read_bytes, can_read_spaces},
+    trim::Spaces,
 };
 use crate::{
     Result, Span, Spec, Tokens, Words,
@@ -13,7 +16,7 @@ use crate::{
     normalize::Normalizers,
     regex::RegexEngine,
     rewrite::Rewrites,
-    spec::{AddedToken, Algorithm, Model, PieceKind, PreTokenizer},
+    spec::AddedToken,
     split::{PreTokenizers, spell_with_spaces},
 };
 use alloc::{string::String, vec::Vec};
@@ -32,39 +35,6 @@ pub struct Pipeline {
     words: Words,
     /// For each added token of the last text, the place of its span and the spaces that it took.
     pub added_spaces: Vec<(usize, Spaces)>,
-}
-
-/// Where the tokens of one text go.
-pub struct Output<'a> {
-    pub tokens: &'a mut Tokens,
-    pub offsets: bool,
-    /// The number of the next word.
-    pub word: u32,
-    added_spaces: &'a mut Vec<(usize, Spaces)>,
-}
-
-impl Output<'_> {
-    /// Counts a word, whose tokens are those added since the last.
-    #[inline]
-    pub fn end_word(&mut self) {
-        if self.offsets {
-            self.tokens.words.resize(self.tokens.spans.len(), self.word);
-            self.word += 1;
-        }
-    }
-
-    /// Adds the token that `text[span]` spells, unless its neighbour has taken all of that.
-    fn push_added(&mut self, id: u32, text: &str, span: Range<usize>) {
-        if span.is_empty() {
-            return;
-        }
-        self.tokens.ids.push(id);
-        if self.offsets {
-            self.added_spaces.push((self.tokens.spans.len(), spaces_around(&text[span.clone()])));
-            self.tokens.spans.push([span.start as u32, span.end as u32]);
-        }
-        self.end_word();
-    }
 }
 
 /// Adds the tokens of a text's words, with spans in that text.
@@ -143,10 +113,9 @@ impl Pipeline {
         };
         let keeps_edits = options.offsets || !options.plain.is_empty();
 
-        let search = gate.lets_any(&self.in_raw_text);
-        for Segment { text: raw, token } in
-            self.in_raw_text.split(text, search, |rule, found| gate.lets(rule, || found))
-        {
+        let (tokens, search) = (&self.in_raw_text, gate.lets_any(&self.in_raw_text));
+        let segments = tokens.split(text, search, |rule, found| gate.lets(rule, || found));
+        for Segment { text: raw, token } in segments {
             let mark = out.tokens.spans.len();
             self.normalizers.apply(&text[raw.clone()], keeps_edits, &mut self.normalized)?;
             let normalized = self.normalized.output(&text[raw.clone()]);
@@ -156,22 +125,14 @@ impl Pipeline {
                 self.normalized.restore(&mut span);
                 raw.start + span[0][0] as usize..raw.start + span[0][1] as usize
             };
-            let search = gate.lets_any(&self.in_normalized_text);
-            for part in self
-                .in_normalized_text
-                .split(normalized, search, |rule, found| gate.lets(rule, || in_text(found)))
-            {
+            let (tokens, accept) =
+                (&self.in_normalized_text, |rule: &Rule, found| gate.lets(rule, || in_text(found)));
+            for part in tokens.split(normalized, gate.lets_any(tokens), accept) {
                 if !part.text.is_empty() {
                     let (start, mark) = (part.text.start, out.tokens.spans.len());
                     let (scratch, words) = (&mut self.pre_tokenized, &mut self.words);
-                    let head = head.saturating_sub(start);
-                    let cut = self.pre_tokenizers.apply(
-                        &normalized[part.text],
-                        head,
-                        out.offsets,
-                        scratch,
-                        words,
-                    )?;
+                    let (text, head) = (&normalized[part.text], head.saturating_sub(start));
+                    let cut = self.pre_tokenizers.apply(text, head, out.offsets, scratch, words)?;
                     encode(cut, words, &mut out)?;
                     lead_back(&mut out.tokens.spans[mark..], scratch, start);
                 }
@@ -207,67 +168,6 @@ fn lead_back(spans: &mut [Span], rewrites: &Rewrites, start: usize) {
         if start > 0 {
             spans.as_flattened_mut().iter_mut().for_each(|at| *at += start as u32);
         }
-    }
-}
-
-/// Which added tokens one call lets the text spell.
-#[derive(Clone, Copy)]
-struct Gate<'a> {
-    /// `None` for all.
-    special_ids: Option<&'a [u32]>,
-    plain: &'a [Range<usize>],
-}
-
-impl<'a> Gate<'a> {
-    fn new(options: &TextOptions<'a>, allows_special: bool) -> Self {
-        let special_ids = match options.allowed_special {
-            AllowedSpecial::All => None,
-            AllowedSpecial::ByFormat if allows_special => None,
-            AllowedSpecial::ByFormat | AllowedSpecial::None => Some(&[][..]),
-            AllowedSpecial::Only(ids) => Some(ids),
-        };
-        Self { special_ids, plain: options.plain }
-    }
-
-    fn lets_any(self, tokens: &AddedTokens) -> bool {
-        tokens.has_ordinary || self.special_ids.is_none_or(|ids| !ids.is_empty())
-    }
-
-    fn lets(self, rule: &Rule, place: impl FnOnce() -> Range<usize>) -> bool {
-        let is_plain = |found: Range<usize>| {
-            let next = self.plain.partition_point(|plain| plain.end <= found.start);
-            self.plain.get(next).is_some_and(|plain| plain.start < found.end)
-        };
-        (!rule.special || self.special_ids.is_none_or(|ids| ids.contains(&rule.id)))
-            && (self.plain.is_empty() || !is_plain(place()))
-    }
-}
-
-/// Whether byte-level respelling comes last, and the model does nothing with the spelling itself.
-fn can_read_bytes(spec: &Spec) -> bool {
-    let Model::Bpe(model) = &spec.model else { return false };
-    let has_every_byte = || {
-        let is_byte =
-            |token: &str| token.parse().is_ok_and(|c| crate::byte_level::to_byte(c).is_some());
-        spec.vocab.iter().filter(|(_, token)| is_byte(token)).nth(255).is_some()
-    };
-    matches!(spec.pre_tokenizers.last(), Some(PreTokenizer::ByteLevel { .. }))
-        && model.continuing_prefix.is_empty()
-        && model.end_suffix.is_empty()
-        && (model.unknown.is_none() && !model.byte_fallback || has_every_byte())
-}
-
-/// Whether `▁` is an ordinary token wherever it stands, and so never spelled out in bytes.
-#[inline(never)]
-fn can_read_spaces(spec: &Spec) -> bool {
-    let Some((id, _)) = spec.vocab.iter().find(|&(_, token)| token == "▁") else { return false };
-    match &spec.model {
-        Model::Bpe(model) => model.continuing_prefix.is_empty() && model.end_suffix.is_empty(),
-        Model::SentencePiece(model) => {
-            model.algorithm != Algorithm::Word && model.kinds[id as usize] == PieceKind::Normal
-        }
-        Model::Unigram(model) => model.unknown != Some(id),
-        Model::WordPiece(_) | Model::WordLevel { .. } => false,
     }
 }
 

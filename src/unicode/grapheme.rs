@@ -1,29 +1,13 @@
 //! Extended grapheme clusters: what a reader sees as one character (UAX #29, Unicode 17).
 
-use super::{decomposition::is_open_syllable, runs::Runs};
+use super::{
+    decomposition::is_open_syllable,
+    grapheme_kind::Kind::{self, *},
+    runs::Runs,
+};
 
 const NON_JOINER: char = '\u{200C}';
 const JOINER: char = '\u{200D}';
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Other,
-    Control,
-    Prepend,
-    Extend,
-    /// A virama, which extends a consonant and joins it to the next.
-    Linker,
-    SpacingMark,
-    Consonant,
-    Pictograph,
-    // The parts of a Hangul syllable, and a whole one.
-    Leading,
-    Vowel,
-    Trailing,
-    Syllable,
-}
-
-use Kind::*;
 
 #[inline(never)]
 fn kind(c: char) -> Kind {

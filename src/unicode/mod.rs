@@ -20,6 +20,7 @@ macro_rules! runs {
 mod class;
 pub mod decomposition;
 mod grapheme;
+mod grapheme_kind;
 mod runs;
 
 use runs::Runs;

@@ -1,9 +1,6 @@
 //! What transformers' tokenizer classes assume when a model's files say nothing.
 
-use crate::{
-    format::vocabulary::find,
-    spec::{Model, Spec},
-};
+use crate::spec::{Model, Spec};
 
 /// How a class builds its pipeline and template around a vocabulary that states neither.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,7 +95,7 @@ impl Class {
 
     /// The class whose mark a tokenizer bears, for one whose files name none.
     pub fn implied(spec: &Spec) -> Option<&'static Self> {
-        let has = |token| find(&spec.vocab, token).is_some();
+        let has = |token| spec.vocab.find(token).is_some();
         let is_fairseq =
             [0, 1, 2].map(|id| spec.vocab.get(id)) == ["<s>", "<pad>", "</s>"].map(Some);
         Self::named(match &spec.model {

@@ -13,7 +13,6 @@ use crate::{
         },
         detect::Format,
         templates,
-        vocabulary::find,
     },
     spec::{AddedToken, Model, Spec, TrimOffsets},
 };
@@ -122,7 +121,7 @@ fn choose_roles(
         let defaults = class.map_or(CONVENTIONS[index], |class| class.role(index)).split(' ');
         let has = |spelling: &str| {
             spec.added_tokens.iter().any(|token| token.content == spelling)
-                || (!marks_special && !spelling.is_empty() && find(&spec.vocab, spelling).is_some())
+                || (!marks_special && !spelling.is_empty() && spec.vocab.find(spelling).is_some())
         };
         let spelling = own.as_deref().into_iter().chain(defaults).find(|spelling| has(spelling));
         // As in a sentence, RoBERTa's mask stands for a word with the space before it.

@@ -7,7 +7,6 @@ use super::{
     Quoted,
     added::special,
     json::{Names, ToJson},
-    vocabulary::find,
 };
 use crate::{
     Result,
@@ -204,7 +203,7 @@ pub fn to_sentencepiece(spec: &Spec) -> Result<Vec<u8>> {
         (roles.eos.as_deref(), &mut trainer.eos_piece, &mut trainer.eos_id),
         (roles.pad.as_deref(), &mut trainer.pad_piece, &mut trainer.pad_id),
     ] {
-        *id = role.and_then(|role| find(&spec.vocab, role)).map_or(-1, |id| id as i32);
+        *id = role.and_then(|role| spec.vocab.find(role)).map_or(-1, |id| id as i32);
         *piece = role.unwrap_or(piece).into();
     }
     if let Some([Decoder::SentencePiece { unknown_surface }]) = spec.decoders.as_deref() {

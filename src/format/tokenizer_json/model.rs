@@ -7,7 +7,6 @@ use crate::{
     format::{
         json::{Field, Object, name_of},
         sentencepiece::{self, ALGORITHMS},
-        vocabulary::find,
     },
     spec::{Bpe, Model, SentencePiece, Spec, Unigram, WordPiece},
 };
@@ -23,7 +22,7 @@ pub fn read(field: &Field, bulk: Bulk) -> Result<Spec> {
             return Err(field.get("unk_id").expected("an id in the vocabulary"));
         }
         Some(id) => Some(id),
-        None => field.get("unk_token").optional(Field::text)?.and_then(|token| find(&vocab, token)),
+        None => field.get("unk_token").optional(Field::text)?.and_then(|token| vocab.find(token)),
     };
     let implied = match (&merges, &scores) {
         (Some(_), _) => "BPE",

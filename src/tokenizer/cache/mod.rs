@@ -42,7 +42,7 @@ struct Slot {
 struct Bucket([Slot; 2]);
 
 pub struct Cache {
-    has_spans: bool,
+    pub has_spans: bool,
     buckets: Box<[Bucket]>,
     /// How many words it has been taught.
     taught: usize,

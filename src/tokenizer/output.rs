@@ -1,0 +1,38 @@
+//! Where the tokens of one text go.
+
+use super::trim::{Spaces, spaces_around};
+use crate::Tokens;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+pub struct Output<'a> {
+    pub tokens: &'a mut Tokens,
+    pub offsets: bool,
+    /// The number of the next word.
+    pub word: u32,
+    pub added_spaces: &'a mut Vec<(usize, Spaces)>,
+}
+
+impl Output<'_> {
+    /// Counts a word, whose tokens are those added since the last.
+    #[inline]
+    pub fn end_word(&mut self) {
+        if self.offsets {
+            self.tokens.words.resize(self.tokens.spans.len(), self.word);
+            self.word += 1;
+        }
+    }
+
+    /// Adds the token that `text[span]` spells, unless its neighbour has taken all of that.
+    pub fn push_added(&mut self, id: u32, text: &str, span: Range<usize>) {
+        if span.is_empty() {
+            return;
+        }
+        self.tokens.ids.push(id);
+        if self.offsets {
+            self.added_spaces.push((self.tokens.spans.len(), spaces_around(&text[span.clone()])));
+            self.tokens.spans.push([span.start as u32, span.end as u32]);
+        }
+        self.end_word();
+    }
+}
