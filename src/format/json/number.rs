@@ -110,7 +110,7 @@ mod tests {
         let odd = ["0", "-0.0", "1e30", "1E+2", "-3.4028234663852886e38", "1.2345678901234567e-8"];
         let long = ["1000000000000000019884624838656", "0.123456789012345678901234567890"];
         let numbers = odd.into_iter().chain(long).map(String::from);
-        for number in numbers.chain(scores().map(|score| shortest(score))) {
+        for number in numbers.chain(scores().map(shortest)) {
             assert_eq!(parse(&number), Some(reference(&number)), "{number}");
         }
         for wrong in ["", "-", "1e", "1e999", "1.2.3", "ten"] {
