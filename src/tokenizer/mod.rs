@@ -100,7 +100,7 @@ impl Tokenizer {
         }
         if let Some(trimmer) = self.trimmer.as_mut().filter(|_| options.offsets) {
             let count = tokens.ids.len() - mark;
-            trimmer.trim(&self.spec, text, tokens, count, &self.pipeline.added_spaces);
+            trimmer.trim(&self.spec, text, tokens, count, &self.pipeline.noted_spaces);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ pub struct Output<'a> {
     pub offsets: bool,
     /// The number of the next word.
     pub word: u32,
-    pub added_spaces: &'a mut Vec<(usize, Spaces)>,
+    pub noted_spaces: &'a mut Vec<(usize, Spaces)>,
 }
 
 impl Output<'_> {
@@ -23,6 +23,16 @@ impl Output<'_> {
         }
     }
 
+    /// Notes the spaces of each token `id` among those whose spans, in `text`, start at `mark`.
+    pub fn note_spaces(&mut self, id: u32, text: &str, mark: usize) {
+        let Tokens { ids, spans, .. } = &*self.tokens;
+        let latest = ids[ids.len() + mark - spans.len()..].iter().zip(mark..);
+        for (_, place) in latest.filter(|&(&other, _)| other == id) {
+            let [start, end] = spans[place].map(|at| at as usize);
+            self.noted_spaces.push((place, spaces_around(&text[start..end])));
+        }
+    }
+
     /// Adds the token that `text[span]` spells, unless its neighbour has taken all of that.
     pub fn push_added(&mut self, id: u32, text: &str, span: Range<usize>) {
         if span.is_empty() {
@@ -30,7 +40,7 @@ impl Output<'_> {
         }
         self.tokens.ids.push(id);
         if self.offsets {
-            self.added_spaces.push((self.tokens.spans.len(), spaces_around(&text[span.clone()])));
+            self.noted_spaces.push((self.tokens.spans.len(), spaces_around(&text[span.clone()])));
             self.tokens.spans.push([span.start as u32, span.end as u32]);
         }
         self.end_word();

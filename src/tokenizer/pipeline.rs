@@ -16,7 +16,7 @@ use crate::{
     normalize::Normalizers,
     regex::RegexEngine,
     rewrite::Rewrites,
-    spec::AddedToken,
+    spec::{AddedToken, Model},
     split::{PreTokenizers, spell_with_spaces},
 };
 use alloc::{string::String, vec::Vec};
@@ -33,8 +33,10 @@ pub struct Pipeline {
     normalized: Rewrites,
     pre_tokenized: Rewrites,
     words: Words,
-    /// For each added token of the last text, the place of its span and the spaces that it took.
-    pub added_spaces: Vec<(usize, Spaces)>,
+    /// Unigram's unknown token, if spans are trimmed: tokenizers spells it as the text that it took.
+    trimmed_unknown: Option<u32>,
+    /// For those and the added tokens of the last text, the place of each span and its spaces.
+    pub noted_spaces: Vec<(usize, Spaces)>,
 }
 
 /// Adds the tokens of a text's words, with spans in that text.
@@ -83,7 +85,11 @@ impl Pipeline {
             normalized: Rewrites::default(),
             pre_tokenized: Rewrites::default(),
             words: Words::default(),
-            added_spaces: Vec::new(),
+            trimmed_unknown: match &spec.model {
+                Model::Unigram(model) => spec.trim_offsets.and(model.unknown),
+                _ => None,
+            },
+            noted_spaces: Vec::new(),
         })
     }
 
@@ -104,12 +110,12 @@ impl Pipeline {
             );
         }
         let gate = Gate::new(options, self.allows_special);
-        self.added_spaces.clear();
+        self.noted_spaces.clear();
         let mut out = Output {
             tokens,
             offsets: options.offsets,
             word: 0,
-            added_spaces: &mut self.added_spaces,
+            noted_spaces: &mut self.noted_spaces,
         };
         let keeps_edits = options.offsets || !options.plain.is_empty();
 
@@ -134,6 +140,9 @@ impl Pipeline {
                     let (text, head) = (&normalized[part.text], head.saturating_sub(start));
                     let cut = self.pre_tokenizers.apply(text, head, out.offsets, scratch, words)?;
                     encode(cut, words, &mut out)?;
+                    if let Some(id) = self.trimmed_unknown {
+                        out.note_spaces(id, cut, mark);
+                    }
                     lead_back(&mut out.tokens.spans[mark..], scratch, start);
                 }
                 if let Some((id, span)) = part.token {
@@ -156,7 +165,7 @@ impl Pipeline {
     }
 
     pub fn shrink(&mut self) {
-        (self.normalized, self.pre_tokenized, self.words, self.added_spaces) = Default::default();
+        (self.normalized, self.pre_tokenized, self.words, self.noted_spaces) = Default::default();
     }
 }
 

@@ -1,10 +1,7 @@
 //! Leaves spaces out of spans, as RoBERTa's post-processor does.
 
-use crate::{
-    Spec, Tokens, byte_level,
-    spec::{Model, Normalizer, PreTokenizer, TrimOffsets},
-};
-use alloc::{string::String, vec::Vec};
+use crate::{Spec, Tokens, spec::TrimOffsets};
+use alloc::vec::Vec;
 
 /// How many spaces a token starts with, and ends with.
 pub type Spaces = [u32; 2];
@@ -20,15 +17,15 @@ impl Trimmer {
         Self { add_prefix_space, spaces: Vec::new() }
     }
 
-    /// Trims the last `count` tokens, which are those of `text`. `added` has the spaces of the
-    /// added tokens among them, by the places of their spans.
+    /// Trims the last `count` tokens, which are those of `text`. `noted` has the spaces of
+    /// those that are spelled by their text, by the places of their spans.
     pub fn trim(
         &mut self,
         spec: &Spec,
         text: &str,
         tokens: &mut Tokens,
         count: usize,
-        mut added: &[(usize, Spaces)],
+        mut noted: &[(usize, Spaces)],
     ) {
         if self.spaces.is_empty() {
             self.spaces.extend(
@@ -36,25 +33,14 @@ impl Trimmer {
                     .map(|id| spaces_around(spec.vocab.get(id).unwrap_or_default())),
             );
         }
-        // In tokenizers, Unigram's unknown token is spelled as the text that it stands for.
-        let unknown = if let Model::Unigram(model) = &spec.model { model.unknown } else { None };
-        let is_respelled = spec.normalizers.contains(&Normalizer::ByteLevel)
-            || spec
-                .pre_tokenizers
-                .iter()
-                .any(|stage| matches!(stage, PreTokenizer::ByteLevel { .. }));
         let (ids, first) = (&tokens.ids[tokens.ids.len() - count..], tokens.spans.len() - count);
         for ((&id, span), place) in ids.iter().zip(&mut tokens.spans[first..]).zip(first..) {
             let Some(covered) = text.get(span[0] as usize..span[1] as usize) else { continue };
-            let [mut leading, trailing] = match added {
+            let [mut leading, trailing] = match noted {
                 [(at, spaces), rest @ ..] if *at == place => {
-                    added = rest;
+                    noted = rest;
                     *spaces
                 }
-                _ if unknown == Some(id) && is_respelled => {
-                    spaces_around(&covered.bytes().map(byte_level::to_char).collect::<String>())
-                }
-                _ if unknown == Some(id) => spaces_around(covered),
                 _ => self.spaces.get(id as usize).copied().unwrap_or_default(),
             };
             if self.add_prefix_space && leading == 1 && (place == first || span[0] == 0) {
