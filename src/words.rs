@@ -81,29 +81,36 @@ impl Words {
         core::iter::successors(self.next_word(0), |word| self.next_word(word.end))
     }
 
-    /// Lists each cut, from block `*block` of 64 bytes on, for as long as `list` has
-    /// room for a whole block's. Returns how many it listed, and moves `block` past them.
+    /// Lists where the words start from `*cursor` on, for as long as `starts` has room for another
+    /// 64 bytes' worth. Returns how many starts and ends it listed.
+    ///
+    /// The end of the text counts as a start. If words have been dropped, it lists `ends` too, and
+    /// otherwise each word ends at the next start.
     #[inline(never)]
-    pub(crate) fn list_cuts(&self, block: &mut usize, list: &mut [u32]) -> usize {
-        let mut count = 0;
-        while let (Some(&cuts), Some(room)) =
-            (self.cuts.get(*block), list[count..].first_chunk_mut::<64>())
+    pub(crate) fn list(
+        &self,
+        cursor: &mut Cursor,
+        starts: &mut [u32],
+        ends: &mut [u32],
+    ) -> [usize; 2] {
+        let [mut start_count, mut end_count] = [0, 0];
+        while let Some(&cuts) = self.cuts.get(cursor.block)
+            && let Some(start_room) = starts[start_count..].first_chunk_mut()
+            && let Some(end_room) = ends[end_count..].first_chunk_mut()
         {
-            let (mut rest, base) = (cuts, *block as u32 * 64);
-            // Sixteen at a time, wanted or not, so that their number costs no branch.
-            for group in room.as_chunks_mut::<16>().0 {
-                if rest == 0 {
-                    break;
-                }
-                for cut in group {
-                    *cut = base + rest.trailing_zeros();
-                    rest &= rest.wrapping_sub(1);
-                }
+            let (base, mut kept) = (cursor.block as u32 * 64, cuts);
+            if let Some(dropped) = self.dropped.get(cursor.block) {
+                kept &= !dropped;
+                // Adding a bit just past each start carries it on to the next cut.
+                let (sum, carries) =
+                    (!cuts).overflowing_add(kept << 1 | u64::from(cursor.is_in_word));
+                cursor.is_in_word = carries | (kept >> 63 != 0);
+                end_count += list_bits(sum & cuts, base, end_room);
             }
-            count += cuts.count_ones() as usize;
-            *block += 1;
+            start_count += list_bits(kept, base, start_room);
+            cursor.block += 1;
         }
-        count
+        [start_count, end_count]
     }
 
     /// The first word from cut `from` on that has more than 16 bytes.
@@ -161,7 +168,7 @@ impl Words {
 
     /// Whether the piece that starts at `at` has been dropped.
     #[inline(always)]
-    pub(crate) fn is_dropped(&self, at: usize) -> bool {
+    fn is_dropped(&self, at: usize) -> bool {
         is_set(&self.dropped, at)
     }
 
@@ -175,6 +182,30 @@ impl Words {
         }
         block * 64 + bits.trailing_zeros() as usize
     }
+}
+
+/// How far [`Words::list`] has come.
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+pub(crate) struct Cursor {
+    block: usize,
+    is_in_word: bool,
+}
+
+/// Writes `base` plus the place of each bit, and says how many there are.
+#[inline(always)]
+fn list_bits(bits: u64, base: u32, list: &mut [u32; 64]) -> usize {
+    let mut rest = bits;
+    // Sixteen at a time, wanted or not, so that their number costs no branch.
+    for group in list.as_chunks_mut::<16>().0 {
+        if rest == 0 {
+            break;
+        }
+        for place in group {
+            *place = base + rest.trailing_zeros();
+            rest &= rest.wrapping_sub(1);
+        }
+    }
+    bits.count_ones() as usize
 }
 
 #[inline(always)]

@@ -7,7 +7,11 @@
 
 use super::{Contractions, Digits, Family, Letters, Scanner};
 use crate::unicode::{Class, class};
+use core::ops::RangeInclusive;
 use wide::u8x64;
+
+/// Every character that starts with one of these, which is most of Chinese, is an uncased letter.
+pub(super) const HAN_FIRST_BYTES: RangeInclusive<u8> = 0xE5..=0xE9;
 
 pub(super) struct Found {
     /// Where words surely start. Bit 0 is always set, and the last word may go on past the block.
@@ -155,11 +159,12 @@ impl Scanner {
         let mut uncased = 0;
         if m.not_ascii != 0 {
             m.continuation = between(0x80, 0xBF);
-            let of = masks_by_class(text, at, m.not_ascii & !m.continuation);
+            let han = between(*HAN_FIRST_BYTES.start(), *HAN_FIRST_BYTES.end());
+            let of = masks_by_class(text, at, m.not_ascii & !m.continuation & !han);
             let mark = if self.letters == Letters::Plain { 0 } else { of[Class::Mark as usize] };
             lower |= of[Class::Lower as usize];
             upper |= of[Class::Upper as usize];
-            uncased = of[Class::Letter as usize] | mark;
+            uncased = of[Class::Letter as usize] | han | han << 1 | han << 2 | mark;
             m.doubtful |= of[Class::Number as usize] | of[Class::Whitespace as usize];
             if self.family == Family::DeepSeek {
                 m.doubtful |= of[Class::Other as usize];

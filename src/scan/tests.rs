@@ -1,6 +1,6 @@
 //! Holds the scanner to a regex engine, at every alignment of a block.
 
-use super::Scanner;
+use super::{Scanner, block::HAN_FIRST_BYTES};
 use crate::{Words, spec::patterns::*};
 use alloc::{string::String, vec::Vec};
 use fancy_regex::Regex;
@@ -64,4 +64,11 @@ fn a_near_miss_is_not_recognized() {
     for pattern in [&LLAMA3.replace("{1,3}", "{1,2}"), &GPT2[1..], &[O200K, "|x"].concat()] {
         assert_eq!(Scanner::recognize(pattern), None);
     }
+}
+
+#[test]
+fn the_han_shortcut_covers_only_uncased_letters() {
+    let is_han = |&c: &char| HAN_FIRST_BYTES.contains(&c.encode_utf8(&mut [0; 4]).as_bytes()[0]);
+    let han: String = ('\0'..='\u{FFFF}').filter(is_han).collect();
+    assert!(Regex::new(r"^\p{Lo}+$").unwrap().is_match(&han).unwrap());
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Tokens, Words,
     key::{KEY_BYTES, Key, prefetch},
+    words::Cursor,
 };
 use alloc::boxed::Box;
 use bytemuck::Zeroable;
@@ -21,10 +22,9 @@ const SIZE: usize = 2048;
 /// The next few hundred words of a text. A piece of a word counts as one here.
 #[derive(Zeroable)]
 pub struct Batch {
-    /// The next block of [`Words`] to read.
-    block: usize,
-    /// The last cut read, which is the first of the next batch.
-    last_cut: u32,
+    cursor: Cursor,
+    /// Whether the start after those of this batch was listed, and is the first of the next.
+    has_next_start: bool,
     len: usize,
     starts: [u32; SIZE],
     /// Without gaps, each word ends where the next starts, and this is unused.
@@ -47,36 +47,24 @@ impl Batch {
 
     /// Starts on another text.
     pub fn rewind(&mut self) {
-        self.block = 0;
+        (self.cursor, self.has_next_start, self.len) = (Cursor::default(), false, 0);
     }
 
     /// Moves on to the next of `words`, if there are any.
     pub fn advance(&mut self, text: &[u8], words: &Words) -> bool {
-        let carried = usize::from(self.block > 0);
-        self.starts[0] = self.last_cut;
-        let cuts = carried + words.list_cuts(&mut self.block, &mut self.starts[carried..]);
-        if cuts < 2 {
+        let carried = usize::from(self.has_next_start);
+        self.starts[0] = self.starts[self.len % SIZE];
+        let [starts, ends] =
+            words.list(&mut self.cursor, &mut self.starts[carried..], &mut self.ends);
+        self.has_gaps = words.has_gaps();
+        self.len = if self.has_gaps { ends } else { (carried + starts).saturating_sub(1) };
+        self.has_next_start = carried + starts > self.len;
+        if self.len == 0 {
             return false;
-        }
-        (self.len, self.last_cut, self.has_gaps) =
-            (cuts - 1, self.starts[cuts - 1], words.has_gaps());
-        if self.has_gaps {
-            self.leave_out_gaps(words);
         }
         let ends = if self.has_gaps { &self.ends[..] } else { &self.starts[1..] };
         make_keys(text, &self.starts[..self.len], ends, &mut self.keys, &mut self.hashes);
         true
-    }
-
-    #[inline(never)]
-    fn leave_out_gaps(&mut self, words: &Words) {
-        let mut kept = 0;
-        for at in 0..self.len.min(SIZE - 1) {
-            let (start, end) = (self.starts[at], self.starts[at + 1]);
-            (self.starts[kept % SIZE], self.ends[kept % SIZE]) = (start, end);
-            kept += usize::from(!words.is_dropped(start as usize));
-        }
-        self.len = kept;
     }
 
     /// Moves the pieces of words to other buckets than whole words with the same bytes have.
@@ -90,7 +78,7 @@ impl Batch {
     }
 
     fn has_pieces(&self, words: &Words) -> bool {
-        words.has_inner(self.starts[0] as usize, self.last_cut as usize)
+        words.has_inner(self.starts[0] as usize, self.span(self.len - 1)[1])
     }
 
     /// Numbers the words from `next` on, and moves that past them.
