@@ -11,7 +11,7 @@ use crate::{
 use alloc::{boxed::Box, vec::Vec};
 
 /// BPE learns the commonest words first, so the cache starts with those of the lowest ids.
-const SEEDS: u32 = 30_000;
+const SEEDS: u32 = 60_000;
 
 pub struct Encoder {
     pub model: Model,

@@ -19,7 +19,7 @@ pub use batch::Batch;
 
 /// A cache starts small, as many tokenizers only ever see a few messages, and grows once.
 const FIRST_BUCKETS: usize = 1 << 9;
-const BUCKETS: usize = 1 << 15;
+const BUCKETS: usize = 1 << 16;
 
 /// A hash's bits from this one up choose its bucket.
 const BUCKET_SHIFT: u32 = 32 - BUCKETS.ilog2();
