@@ -162,13 +162,23 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Puts `with` in place of the byte at `at`, as a part of the character after it.
+    #[inline]
+    pub fn give_to_next(&mut self, at: usize, with: Short) {
+        self.keep_until(at);
+        let start = self.out.len;
+        self.push_short(with);
+        self.read = at + 1;
+        self.record(start, self.char_after(at + 1));
+    }
+
     /// Keeps the input up to `at`, where a change begins.
     #[inline(never)]
     pub fn change_at(&mut self, at: usize) {
         self.keep_until(at);
     }
 
-    /// The same, inlined for the one hot caller.
+    /// The same, inlined for the hot callers.
     #[inline(always)]
     fn keep_until(&mut self, at: usize) {
         if at != self.read {

@@ -68,22 +68,36 @@ impl Metaspace {
     /// Does WhitespaceSplit and this step at once, or else nothing.
     ///
     /// The two drop the space before each word and then put one back. If the text has only plain
-    /// spaces, each word can simply keep its own. Offsets would show the difference.
+    /// spaces, each word can simply keep its own.
     pub fn try_with_whitespace_split(&self, draft: &mut Draft, words: &mut Words) -> Result<bool> {
         let text = draft.text();
         let mut blocks = self.space.blocks(text, 0).zip(self.other_spaces.blocks(text, 0));
         if self.written != ' '
             || self.options.prepend != Prepend::Always
-            || draft.wants_offsets()
             || text.is_empty()
             || !blocks.all(|(plain, any)| plain.starts == any.starts)
         {
             return Ok(false);
         }
         drop(blocks);
+        let wants_offsets = draft.wants_offsets();
         draft.rewrite(&mut |writer| {
             if !writer.text.starts_with(' ') {
                 writer.prefix(0, ' '.into());
+            }
+            if wants_offsets {
+                // Each space stands for the prefix of the next word, which is part of that word.
+                let text = writer.text;
+                for block in self.space.blocks(text, 0) {
+                    let mut spaces = block.starts;
+                    while spaces != 0 {
+                        let at = block.at + spaces.trailing_zeros() as usize;
+                        spaces &= spaces - 1;
+                        if text.as_bytes().get(at + 1).is_some_and(|&next| next != b' ') {
+                            writer.give_to_next(at, ' '.into());
+                        }
+                    }
+                }
             }
             Ok(())
         })?;
