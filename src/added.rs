@@ -9,6 +9,8 @@ pub struct AddedTokens {
     trie: Trie,
     rules: Vec<Rule>,
     first_bytes: ByteSet,
+    /// Their first byte, if all have the same.
+    only_first_byte: Option<u8>,
     /// Spares a look at every space where tokens are runs of spaces, as Pythia's are.
     second_bytes: Option<ByteSet>,
     /// The length of the longest.
@@ -55,7 +57,10 @@ impl AddedTokens {
         };
         let all_have_second =
             tokens.iter().all(|(text, _)| text.len() > 1 && text.is_char_boundary(1));
+        let mut firsts = tokens.iter().map(|(text, _)| text.bytes().next());
+        let only_first_byte = firsts.next().flatten().filter(|&b| firsts.all(|c| c == Some(b)));
         Self {
+            only_first_byte,
             trie: Trie::new(tokens.iter().map(|(text, _)| text.as_bytes()).zip(0..)),
             rules: tokens.iter().map(|&(_, rule)| rule).collect(),
             first_bytes: bytes_at(0),
@@ -105,7 +110,11 @@ impl AddedTokens {
     }
 
     fn find(&self, text: &[u8], from: usize) -> Option<(&Rule, Range<usize>)> {
-        for block in (from..text.len()).step_by(64) {
+        let mut block = from;
+        while block < text.len() {
+            if let Some(byte) = self.only_first_byte {
+                block += memchr::memchr(byte, &text[block..])?;
+            }
             let mut likely = self.first_bytes.hits(text, block).all;
             if let Some(second_bytes) = self.second_bytes.as_ref().filter(|_| likely != 0) {
                 likely &= second_bytes.hits(text, block + 1).all;
@@ -117,6 +126,7 @@ impl AddedTokens {
                 }
                 likely &= likely - 1;
             }
+            block += 64;
         }
         None
     }

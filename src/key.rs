@@ -1,7 +1,8 @@
 //! A word as 16 bytes, which hash and compare without a loop.
 
 use bytemuck::{Zeroable, cast, pod_read_unaligned};
-use wide::u8x16;
+use core::hint::select_unpredictable;
+use wide::{i16x8, u8x16, u32x4, u64x2};
 
 /// The longest word that is its own key.
 pub const KEY_BYTES: usize = 16;
@@ -31,20 +32,6 @@ impl Key {
         Self(!u8x16::from_array(*window) & MASKS[len.min(KEY_BYTES + 1)])
     }
 
-    /// The key of the `len` bytes at `start`, which may be near the end of `text`.
-    #[inline(always)]
-    pub fn at(text: &[u8], start: usize, len: usize) -> Self {
-        let Some(last) = text.len().checked_sub(KEY_BYTES) else {
-            return Self::new(&text[start..], len);
-        };
-        let from = start.min(last);
-        let places = u8x16::from_array(core::array::from_fn(|at| at as u8))
-            + u8x16::splat((start - from) as u8);
-        let window =
-            pod_read_unaligned::<u8x16>(&text[from..from + KEY_BYTES]).shuffle_zeroing(places);
-        Self::in_window(window.as_array(), len)
-    }
-
     /// The key of the `len` bytes that `text` starts with.
     #[inline]
     pub fn new(text: &[u8], len: usize) -> Self {
@@ -66,19 +53,79 @@ impl Key {
         cast::<_, [u64; 2]>(self.0).map(u64::from_le)
     }
 
-    /// Its high bits are the best mixed.
     #[inline(always)]
     pub fn hash(self) -> u32 {
-        let [low, high] = self.halves();
-        (low.wrapping_add(high.wrapping_mul(0x2545_F491)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32)
-            as u32
+        mix(u32x4::splat(self.weighed().reduce_add())).as_array()[0]
     }
+
+    /// The [`hash`](Self::hash) of each, for about the price of one.
+    #[inline(always)]
+    pub fn hash_four(keys: [Self; 4]) -> [u32; 4] {
+        mix(sum_each(keys.map(Self::weighed))).to_array()
+    }
+
+    /// A bit for each of `keys` that equals its counterpart.
+    #[inline(always)]
+    pub fn match_four(keys: &[Self; 4], others: [Self; 4]) -> u32 {
+        let equal =
+            |at: usize| cast::<_, u32x4>(keys[at].0).simd_eq(cast::<_, u32x4>(others[at].0));
+        let all_equal = u32x4::splat(u32::MAX.wrapping_mul(4));
+        sum_each(core::array::from_fn(equal)).simd_eq(all_equal).to_bitmask()
+    }
+
+    /// Each two bytes times a weight of their own, partly summed.
+    #[inline(always)]
+    fn weighed(self) -> u32x4 {
+        const WEIGHTS: [i16; 8] = [32749, -28657, 25013, -30011, 21179, -23887, 27061, -19421];
+        cast(cast::<_, i16x8>(self.0).dot(i16x8::from_array(WEIGHTS)))
+    }
+}
+
+/// Spreads each bit over its whole lane.
+#[inline(always)]
+fn mix(sums: u32x4) -> u32x4 {
+    let product = sums * u32x4::splat(0x9E37_79B1);
+    product ^ product >> 16
+}
+
+/// The sum of the lanes of each.
+#[inline(always)]
+fn sum_each([a, b, c, d]: [u32x4; 4]) -> u32x4 {
+    let halve = |a: u32x4, b| cast::<_, u64x2>(a.interleave_low(b) + a.interleave_high(b));
+    let (ab, cd) = (halve(a, b), halve(c, d));
+    cast::<_, u32x4>(ab.interleave_low(cd)) + cast::<_, u32x4>(ab.interleave_high(cd))
 }
 
 impl PartialEq for Key {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
+    }
+}
+
+/// A text from any place of which 16 bytes can be read, even near its end.
+pub struct Windows<'a> {
+    text: &'a [u8],
+    /// Its last 16 bytes, or all of them, and then zeros.
+    tail: [[u8; KEY_BYTES]; 2],
+    tail_start: usize,
+}
+
+impl<'a> Windows<'a> {
+    #[inline(always)]
+    pub fn new(text: &'a [u8]) -> Self {
+        let last = text.last_chunk().copied().unwrap_or_else(|| padded(text));
+        Self { text, tail: [last, [0; _]], tail_start: text.len().saturating_sub(KEY_BYTES) }
+    }
+
+    /// # Safety
+    /// `start` must be at most the length of the text.
+    #[inline(always)]
+    pub unsafe fn at(&self, start: usize) -> &[u8; KEY_BYTES] {
+        let in_tail = self.tail.as_ptr().cast::<u8>().wrapping_sub(self.tail_start);
+        let base = select_unpredictable(start < self.tail_start, self.text.as_ptr(), in_tail);
+        // SAFETY: before the tail the text has 16 more bytes, and `start` is at most 16 into the tail.
+        unsafe { &*base.wrapping_add(start).cast() }
     }
 }
 

@@ -24,10 +24,17 @@ impl Words {
         self.dropped.clear();
         self.inner.clear();
         self.cuts.clear();
+        // Clearing memory is a call into the host in wasm, which a short text is spared.
+        self.cuts.extend([0; 6]);
         // One to spare, so that 64 bits can be written from any position.
         self.cuts.resize(len / 64 + 2, 0);
         self.cut(0);
         self.cut(len);
+    }
+
+    /// The length of the text.
+    pub(crate) fn text_len(&self) -> usize {
+        self.len
     }
 
     /// Starts a new word at byte `at`, which must lie between two characters.
@@ -193,7 +200,7 @@ pub(crate) struct Cursor {
 
 /// Writes `base` plus the place of each bit, and says how many there are.
 #[inline(always)]
-fn list_bits(bits: u64, base: u32, list: &mut [u32; 64]) -> usize {
+pub(crate) fn list_bits(bits: u64, base: u32, list: &mut [u32; 64]) -> usize {
     let mut rest = bits;
     // Sixteen at a time, wanted or not, so that their number costs no branch.
     for group in list.as_chunks_mut::<16>().0 {

@@ -11,7 +11,8 @@ import { TARGET, useRust, useWasmTools } from "./toolchain.js";
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext"];
 
 // Left alone, wasm-opt undoes `#[inline(never)]`, and V8 then spends tens of megabytes on optimising huge functions.
-const OPTIMIZE = ["-O3", "--one-caller-inline-max-function-size=50"];
+// The first kilobyte is the far end of Rust's stack; if it is unused, small offsets can be folded into loads.
+const OPTIMIZE = ["-O3", "--low-memory-unused", "--one-caller-inline-max-function-size=50"];
 
 /** For each mode of the build, its changes to cargo's release profile and its flags for wasm-opt. */
 const MODES = {

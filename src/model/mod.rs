@@ -60,6 +60,14 @@ impl Model {
         Ok(Self { kind, seams: OnceCell::new() })
     }
 
+    /// Works out the tables that only pay on much text.
+    pub fn warm_up(&mut self) {
+        if let Kind::Bpe(model) = &mut self.kind {
+            model.warm_up();
+            self.seams.get_or_init(|| model.seams());
+        }
+    }
+
     /// Encodes each of `jobs`, in any order.
     pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
         let encode: &mut dyn FnMut(&mut Sink) -> Result<()> = match &mut self.kind {

@@ -101,6 +101,9 @@ impl CharTable {
 
     /// Makes the pass. If the rule gives up, changes nothing and says no.
     pub fn try_apply(&self, draft: &mut Draft) -> Result<bool> {
+        if !self.candidates.has_ascii() && !self.lowercases_ascii && draft.text().is_ascii() {
+            return Ok(true);
+        }
         let mut done = true;
         draft.rewrite(&mut |writer| {
             done = self.rewrite(writer).is_some();

@@ -38,6 +38,11 @@ impl ByteSet {
         self.rows[usize::from(byte >> 7)][usize::from(byte & 15)] >> (byte >> 4 & 7) & 1 != 0
     }
 
+    #[inline]
+    pub fn has_ascii(&self) -> bool {
+        self.rows[0] != [0; 16]
+    }
+
     /// Where the members are in `bytes`, from `from` on.
     #[inline]
     pub fn positions<'a>(&'a self, bytes: &'a [u8], from: usize) -> impl Iterator<Item = usize> {

@@ -5,10 +5,9 @@
 //! it to just past the run's end. A block always begins at the start of a word, so no state passes
 //! from one to the next.
 
-use super::{Contractions, Digits, Family, Letters, Scanner};
+use super::{Contractions, Digits, Family, Letters, Scanner, bytes::Block};
 use crate::unicode::{Class, class};
 use core::ops::RangeInclusive;
-use wide::u8x64;
 
 /// Every character that starts with one of these, which is most of Chinese, is an uncased letter.
 pub(super) const HAN_FIRST_BYTES: RangeInclusive<u8> = 0xE5..=0xE9;
@@ -28,6 +27,7 @@ struct Masks {
     digit: u64,
     whitespace: u64,
     space: u64,
+    /// Empty for GPT-2, which does not tell them from other whitespace.
     line_break: u64,
     apostrophe: u64,
     slash: u64,
@@ -39,13 +39,13 @@ struct Masks {
 }
 
 impl Scanner {
-    #[inline]
+    #[inline(always)]
     pub(super) fn scan_block(&self, text: &str, at: usize) -> Found {
         let m = self.classify(text, at);
         let symbol = !(m.letter | m.digit | m.whitespace);
         let symbol_starts = run_starts(symbol) & !(m.space << 1);
 
-        let line_break = if self.family == Family::Gpt2 { 0 } else { m.line_break };
+        let line_break = m.line_break;
         let ends_symbols = line_break & !line_break.wrapping_add(line_break & symbol << 1);
         let whitespace = m.whitespace & !ends_symbols;
         let blank = whitespace & !line_break;
@@ -125,41 +125,35 @@ impl Scanner {
 
     #[inline]
     fn classify(&self, text: &str, at: usize) -> Masks {
-        let rest = &text.as_bytes()[at..];
-        let bytes = u8x64::from_array(rest.first_chunk().copied().unwrap_or_else(|| {
-            // Spaces end any other word, as the end of the text does.
-            let mut padded = [b' '; 64];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        }));
-        let equal = |byte| bytes.simd_eq(u8x64::splat(byte));
-        let between = |low: u8, high: u8| {
-            (bytes - u8x64::splat(low)).simd_le(u8x64::splat(high - low)).to_bitmask()
-        };
-
-        let (mut lower, mut upper) = (between(b'a', b'z'), between(b'A', b'Z'));
-        let space = equal(b' ').to_bitmask();
+        let block = Block::new(text.as_bytes(), at);
+        // Spaces end any other word, as the end of the text does.
+        let space = block.equal(b' ') | u64::MAX.unbounded_shl((text.len() - at) as u32);
         let mut m = Masks {
-            digit: between(b'0', b'9'),
-            whitespace: space | between(b'\t', b'\r'),
+            digit: block.between(b'0', b'9'),
+            whitespace: space | block.between(b'\t', b'\r'),
             space,
-            line_break: (equal(b'\n') | equal(b'\r')).to_bitmask(),
-            apostrophe: equal(b'\'').to_bitmask(),
-            not_ascii: bytes.to_bitmask(),
+            apostrophe: block.equal(b'\''),
+            not_ascii: block.mask(block.bytes),
             ..Masks::default()
         };
-        if self.slashes_follow_symbols {
-            m.slash = equal(b'/').to_bitmask();
+        if self.family != Family::Gpt2 {
+            m.line_break = block.mask(block.lanes_of(b'\n') | block.lanes_of(b'\r'));
         }
+        if self.slashes_follow_symbols {
+            m.slash = block.equal(b'/');
+        }
+        let by_case = self.letters == Letters::ByCase;
+        let mut upper = if by_case { block.between(b'A', b'Z') } else { 0 };
+        let mut lower = block.lower_cased().between(b'a', b'z') & !upper;
         if self.family == Family::DeepSeek {
-            let control = between(0, 0x1F) & !m.whitespace | equal(0x7F).to_bitmask();
+            let control = block.between(0, 0x1F) & !m.whitespace | block.equal(0x7F);
             m.doubtful = m.digit | control;
         }
 
         let mut uncased = 0;
         if m.not_ascii != 0 {
-            m.continuation = between(0x80, 0xBF);
-            let han = between(*HAN_FIRST_BYTES.start(), *HAN_FIRST_BYTES.end());
+            m.continuation = block.between(0x80, 0xBF);
+            let han = block.between(*HAN_FIRST_BYTES.start(), *HAN_FIRST_BYTES.end());
             let of = masks_by_class(text, at, m.not_ascii & !m.continuation & !han);
             let mark = if self.letters == Letters::Plain { 0 } else { of[Class::Mark as usize] };
             lower |= of[Class::Lower as usize];
@@ -169,14 +163,14 @@ impl Scanner {
             if self.family == Family::DeepSeek {
                 m.doubtful |= of[Class::Other as usize];
             }
-            if self.letters == Letters::ByCase {
+            if by_case {
                 // A mark that follows no letter may be a symbol, and a capital that follows an
                 // uncased letter starts a word or not according to what comes later.
                 m.doubtful |= mark & run_starts(lower | upper | uncased) | upper & uncased << 1;
             }
         }
         m.letter = lower | upper | uncased;
-        if self.letters == Letters::ByCase {
+        if by_case {
             m.hump = upper & lower << 1;
         }
         m

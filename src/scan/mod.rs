@@ -6,6 +6,7 @@
 //! cannot tell.
 
 mod block;
+mod bytes;
 mod recognize;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use crate::Words;
 use core::ops::Range;
 
 /// With fewer bytes left than this, classifying a whole block does not pay.
-const SHORTEST_BLOCK: usize = 12;
+const SHORTEST_BLOCK: usize = 4;
 
 /// One of the well-known split patterns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +75,7 @@ impl Scanner {
     }
 
     /// Cuts `text[range]` around each match, as if there were no text outside it.
+    #[inline(never)]
     pub fn split(&self, text: &str, range: Range<usize>, words: &mut Words) {
         let (text, mut at) = (&text[..range.end], range.start);
         while at < text.len() {

@@ -17,6 +17,7 @@ const OTHER: Classes = 1 << Class::Other as u8;
 
 impl Scanner {
     /// Where the word that starts at `at` ends.
+    #[inline(never)]
     pub(super) fn word_end(&self, text: &str, at: usize) -> usize {
         let Some(first) = text[at..].chars().next() else { return at };
         let second = at + first.len_utf8();

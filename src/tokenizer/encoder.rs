@@ -10,11 +10,16 @@ use crate::{
 };
 use alloc::{boxed::Box, vec::Vec};
 
+/// Warming up takes longer than this much text does without it.
+const MUCH_TEXT: usize = 256 << 10;
+
 /// BPE learns the commonest words first, so the cache starts with those of the lowest ids.
 const SEEDS: u32 = 60_000;
 
 pub struct Encoder {
     pub model: Model,
+    /// The bytes of text so far, up to [`MUCH_TEXT`].
+    seen: usize,
     /// One without spans and one with, each made on first use, so ids never pay for offsets.
     caches: [Option<Cache>; 2],
     batch: Box<Batch>,
@@ -32,13 +37,28 @@ struct Lesson {
 impl Encoder {
     pub fn new(model: Model) -> Self {
         let lesson = Lesson { jobs: Vec::new(), latest: [0; 1024], tokens: Tokens::default() };
-        Self { model, caches: [None, None], batch: Batch::new(), lesson }
+        Self { model, seen: 0, caches: [None, None], batch: Batch::new(), lesson }
+    }
+
+    /// Gets ready for much text, which a few messages are done without.
+    #[cold]
+    pub fn warm_up(&mut self) {
+        if self.seen < MUCH_TEXT {
+            (self.seen, self.caches) = (MUCH_TEXT, [None, None]);
+            self.model.warm_up();
+        }
     }
 
     pub fn encode(&mut self, text: &str, words: &mut Words, out: &mut Output) -> Result<()> {
-        let Self { model, caches, batch, lesson } = self;
+        match self.seen + text.len() {
+            seen @ ..MUCH_TEXT => self.seen = seen,
+            _ if self.seen < MUCH_TEXT => self.warm_up(),
+            _ => {}
+        }
+        let Self { model, seen, caches, batch, lesson } = self;
         let (text, offsets) = (text.as_bytes(), out.offsets);
-        let cache = caches[offsets as usize].get_or_insert_with(|| Cache::new(offsets));
+        let cache =
+            caches[offsets as usize].get_or_insert_with(|| new_cache(model, *seen, offsets));
         model.cut_long_words(text, words);
         batch.rewind();
         while batch.advance(text, words) {
@@ -47,9 +67,6 @@ impl Encoder {
             }
             if offsets {
                 batch.number(words, &mut out.word);
-            }
-            if cache.is_outgrown() {
-                warm_up(model, cache);
             }
             cache.make_room();
             batch.probe(cache);
@@ -91,17 +108,19 @@ fn emit(
     Ok(())
 }
 
-/// Gets ready for much text, which a few messages are done without.
 #[cold]
-fn warm_up(model: &mut Model, cache: &mut Cache) {
-    cache.grow();
-    if let Kind::Bpe(bpe) = &mut model.kind {
-        bpe.warm_up();
+fn new_cache(model: &Model, seen: usize, has_spans: bool) -> Cache {
+    if seen < MUCH_TEXT {
+        return Cache::small(has_spans);
+    }
+    let mut cache = Cache::large(has_spans);
+    if let Kind::Bpe(bpe) = &model.kind {
         // The commonest last, so that they are first in their buckets.
         for id in (0..SEEDS).rev() {
             bpe.word_of(id).inspect(|word| cache.seed(word, id));
         }
     }
+    cache
 }
 
 impl Lesson {

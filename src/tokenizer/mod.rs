@@ -131,6 +131,11 @@ impl Tokenizer {
         Ok(normalizers.apply(text, false, &mut Rewrites::default())?.into())
     }
 
+    /// Builds the tables that only pay on much text, without waiting for that much to come.
+    pub fn warm_up(&mut self) {
+        self.encoder.warm_up();
+    }
+
     /// Gives back the scratch space that a huge text took.
     pub fn shrink(&mut self) {
         self.pipeline.shrink();

@@ -111,12 +111,13 @@ fn the_cache_the_seams_and_both_mergers_agree_with_the_textbook() {
 }
 
 #[test]
-fn nothing_changes_once_the_cache_has_grown_and_the_shortcuts_are_on() {
+fn nothing_changes_once_the_tokenizer_has_warmed_up() {
     const UNSPACED: &[&str] = &["a", "a", "b", "c", "é", "猫"];
     for_seeds(12, |random| {
         let mut bpe = RandomBpe::new(random, UNSPACED);
         bpe.spec.pre_tokenizers.insert(0, PreTokenizer::WhitespaceSplit);
         let mut tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
+        tokenizer.warm_up();
         let words: Vec<_> = (0..4000).map(|_| text_of(random, UNSPACED, 12)).collect();
         let wanted: Vec<_> = words.iter().flat_map(|word| bpe.encode_plainly(word)).collect();
         for offsets in [false, false, true, true] {

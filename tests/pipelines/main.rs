@@ -68,10 +68,15 @@ fn first_fault(pipeline: &Value) -> Result<Option<String>> {
         None => pipeline["json"].to_string().into_bytes(),
     };
     let mut tokenizer = open(&file)?;
+    let cold = first_wrong_case(&mut tokenizer, pipeline)?;
+    tokenizer.warm_up();
+    Ok(cold.or(first_wrong_case(&mut tokenizer, pipeline)?))
+}
+
+fn first_wrong_case(tokenizer: &mut Tokenizer, pipeline: &Value) -> Result<Option<String>> {
     for case in pipeline["cases"].as_array().unwrap() {
         let text = case["text"].as_str().unwrap();
-        let (plain, placed) =
-            (tokenize(&mut tokenizer, text, false)?, tokenize(&mut tokenizer, text, true)?);
+        let (plain, placed) = (tokenize(tokenizer, text, false)?, tokenize(tokenizer, text, true)?);
         let ids: Vec<u32> = serde_json::from_value(case["ids"].clone()).unwrap();
         let found = [
             ("ids", json!(plain.ids)),

@@ -107,9 +107,6 @@ impl Bpe {
     /// Works out the tables that only pay on much text.
     #[cold]
     pub fn warm_up(&mut self) {
-        if !self.shortcuts.is_empty() {
-            return;
-        }
         self.shortcuts.learn_byte_pairs(&self.alphabet, &self.pairs);
         if !self.ignores_merges && !self.alphabet.has_affixes() {
             self.tokens.index_up_to(usize::MAX);

@@ -41,7 +41,6 @@ const VACANT: u32 = u32::MAX;
 /// from the processor's cache.
 pub struct Pairs {
     filter: Vec<u32>,
-    /// The first stays vacant, for the pairs that the filter turns away.
     lines: Vec<Line>,
 }
 
@@ -52,7 +51,7 @@ impl Pairs {
         let none = u32x4::splat(VACANT);
         let vacant = Line { lefts: none, rights: none, ranks: [NEVER; 4], results: [0; 4] };
         let (filter, lines) =
-            (vec![0; merges.len() / 3 + 1], vec![vacant; merges.len() * 3 / 8 + 2]);
+            (vec![0; merges.len() / 3 + 1], vec![vacant; merges.len() * 3 / 8 + 1]);
         let mut pairs = Self { filter, lines };
         for (batch, first) in merges.chunks(64).zip((0..).step_by(64)) {
             pairs.insert_all(batch, first, rank);
@@ -62,7 +61,7 @@ impl Pairs {
 
     #[inline(never)]
     fn insert_all(&mut self, merges: &[Merge], first: u32, rank: &dyn Fn(u32, u32) -> u32) {
-        self.prefetch(merges.iter().map(|merge| self.home(hash(merge.left, merge.right))));
+        self.prefetch(merges.iter().map(|merge| [merge.left, merge.right]));
         for (&merge, index) in merges.iter().zip(first..) {
             self.insert(merge, rank(index, merge.result));
         }
@@ -70,8 +69,8 @@ impl Pairs {
 
     fn insert(&mut self, Merge { left, right, result }: Merge, rank: u32) {
         let hash = hash(left, right);
-        let (word, bits) = self.filter_bits(hash);
-        self.filter[word] |= bits;
+        let word = scale(hash, self.filter.len());
+        self.filter[word] |= 1_u32.wrapping_shl(hash) | 1_u32.wrapping_shl(hash >> 5);
         let mut at = self.home(hash);
         loop {
             let line = &mut self.lines[at];
@@ -90,39 +89,39 @@ impl Pairs {
 
     #[inline]
     pub fn get(&self, left: u32, right: u32) -> Merged {
-        self.read(self.locate(left, right), left, right)
+        if self.may_merge(left, right) { self.find(left, right) } else { UNMERGED }
     }
 
-    /// The first half of a look-up: the line to read.
+    /// The first half of a look-up, which says yes to a few pairs too many.
     #[inline(always)]
-    pub fn locate(&self, left: u32, right: u32) -> usize {
+    pub fn may_merge(&self, left: u32, right: u32) -> bool {
         let hash = hash(left, right);
-        let (word, bits) = self.filter_bits(hash);
-        core::hint::select_unpredictable(self.filter[word] & bits == bits, self.home(hash), 0)
+        let word = self.filter[scale(hash, self.filter.len())];
+        word.wrapping_shr(hash) & word.wrapping_shr(hash >> 5) & 1 != 0
     }
 
+    /// The second half.
     #[inline(always)]
-    pub fn prefetch(&self, lines: impl Iterator<Item = usize>) {
-        prefetch(lines.map(|at| self.lines[at].ranks[0]));
-    }
-
-    /// The second half of a look-up.
-    #[inline(always)]
-    pub fn read(&self, mut at: usize, left: u32, right: u32) -> Merged {
+    pub fn find(&self, left: u32, right: u32) -> Merged {
+        let mut at = self.home(hash(left, right));
         loop {
             let line = &self.lines[at];
             let matches = line.matches(left, right);
-            // Ones if the pair is not here. Whether it is cannot be predicted, so it is no branch.
-            let absent = (matches.wrapping_sub(1) as i32 >> 31) as u32;
-            if line.results[0] & overflow_bit(left, right) & absent == 0 {
+            if matches != 0 {
                 let slot = matches.trailing_zeros() as usize % 4;
-                return Merged {
-                    rank: line.ranks[slot] | absent & NEVER,
-                    id: line.results[slot] & NO_ID,
-                };
+                return Merged { rank: line.ranks[slot], id: line.results[slot] & NO_ID };
+            }
+            if line.results[0] & overflow_bit(left, right) == 0 {
+                return UNMERGED;
             }
             at = self.after(at);
         }
+    }
+
+    /// Starts to fetch what [`find`](Self::find) will read for each pair.
+    #[inline(always)]
+    pub fn prefetch(&self, pairs: impl Iterator<Item = [u32; 2]>) {
+        prefetch(pairs.map(|[left, right]| self.lines[self.home(hash(left, right))].ranks[0]));
     }
 
     /// Each merge and its rank, in no order.
@@ -153,17 +152,12 @@ impl Pairs {
 
     #[inline(always)]
     fn home(&self, hash: u32) -> usize {
-        1 + scale(hash, self.lines.len() - 1)
+        scale(hash, self.lines.len())
     }
 
     #[inline(always)]
     fn after(&self, at: usize) -> usize {
-        if at + 1 == self.lines.len() { 1 } else { at + 1 }
-    }
-
-    #[inline(always)]
-    fn filter_bits(&self, hash: u32) -> (usize, u32) {
-        (scale(hash, self.filter.len()), 1_u32.wrapping_shl(hash) | 1_u32.wrapping_shl(hash >> 5))
+        if at + 1 == self.lines.len() { 0 } else { at + 1 }
     }
 }
 

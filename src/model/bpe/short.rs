@@ -30,6 +30,8 @@ struct Lane {
     symbols: [Symbol; PLACES],
     /// The places whose symbols have not been taken in by a neighbour.
     alive: u64,
+    /// The key of the merge that is next.
+    lowest: u32,
     /// The caller's name for the word.
     tag: usize,
 }
@@ -41,7 +43,6 @@ struct Question {
     right: u32,
     lane: u16,
     place: u16,
-    line: u32,
 }
 
 #[derive(Default)]
@@ -99,7 +100,7 @@ impl ShortMerger {
         let Some(lanes) = self.lanes.first_chunk_mut::<LANES>() else { return };
         let [narrow, wide] = &mut self.active;
         while !(narrow.is_empty() && wide.is_empty()) {
-            fetch(&mut self.questions, pairs);
+            sift(&mut self.questions, pairs);
             answer(&self.questions, pairs, lanes);
             self.questions.clear();
             step::<1>(narrow, lanes, &mut self.questions);
@@ -124,49 +125,57 @@ impl ShortMerger {
     }
 }
 
+/// Keeps the questions whose pairs may merge, and starts to fetch their answers.
 #[inline(never)]
-fn fetch(questions: &mut [Question], pairs: &Pairs) {
-    for question in questions.iter_mut() {
-        question.line = pairs.locate(question.left, question.right) as u32;
-    }
-    pairs.prefetch(questions.iter().map(|question| question.line as usize));
+fn sift(questions: &mut Vec<Question>, pairs: &Pairs) {
+    retain(questions, |question| pairs.may_merge(question.left, question.right));
+    pairs.prefetch(questions.iter().map(|question| [question.left, question.right]));
 }
 
 #[inline(never)]
 fn answer(questions: &[Question], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
-    for &Question { left, right, lane, place, line } in questions {
-        lanes[lane as usize % LANES].set(place as usize, pairs.read(line as usize, left, right));
+    for &Question { left, right, lane, place } in questions {
+        lanes[lane as usize % LANES].set(place as usize, pairs.find(left, right));
     }
 }
 
-/// Makes one merge in each lane, and retires those that have none to make.
+/// Retires the lanes that have no merge to make, and makes one in each other.
 #[inline(never)]
 fn step<const GROUPS: usize>(
     active: &mut Vec<u16>,
     lanes: &mut [Lane; LANES],
     questions: &mut Vec<Question>,
 ) {
-    active.retain(|&number| {
+    retain(active, |&number| {
         let lane = &mut lanes[number as usize % LANES];
-        let lowest = lane.lowest_key::<GROUPS>();
-        let place = lowest as usize % PLACES;
-        let merges = lowest / PLACES as u32 != NEVER;
-        if merges {
-            let (before, after) = lane.merge(place);
-            let [left, id, right] = [before, place, after].map(|at| lane.symbols[at % PLACES].id);
-            questions.extend([
-                Question::new(left, id, number, before),
-                Question::new(id, right, number, place),
-            ]);
-        }
-        merges
+        lane.lowest = lane.lowest_key::<GROUPS>();
+        lane.lowest < NEVER * PLACES as u32
     });
+    questions.extend(active.iter().flat_map(|&number| {
+        let lane = &mut lanes[number as usize % LANES];
+        let place = lane.lowest as usize % PLACES;
+        let (before, after) = lane.merge(place);
+        let [left, id, right] = [before, place, after].map(|at| lane.symbols[at % PLACES].id);
+        [Question::new(left, id, number, before), Question::new(id, right, number, place)]
+    }));
+}
+
+/// As [`Vec::retain`], but with no branch on `keeps`, which cannot be predicted.
+#[inline(always)]
+fn retain<T: Copy>(items: &mut Vec<T>, mut keeps: impl FnMut(&T) -> bool) {
+    let (all, mut kept) = (items.as_mut_slice(), 0);
+    for at in 0..all.len() {
+        let item = all[at];
+        all[kept] = item;
+        kept += usize::from(keeps(&item));
+    }
+    items.truncate(kept);
 }
 
 impl Question {
     #[inline(always)]
     fn new(left: u32, right: u32, lane: u16, place: usize) -> Self {
-        Self { left, right, lane, place: place as u16, line: 0 }
+        Self { left, right, lane, place: place as u16 }
     }
 }
 
@@ -196,8 +205,9 @@ impl Lane {
         let taken = later.trailing_zeros() as usize % PLACES;
         self.alive ^= 1 << taken;
         self.symbols[place] = Symbol { id: self.results[place], end: self.symbols[taken].end };
-        bytemuck::cast_mut::<_, [u32; PLACES]>(&mut self.keys)[taken] = u32::MAX;
-        let before = 63 - (self.alive & !(!0 << place)).leading_zeros();
-        (before as usize, (later & (later - 1)).trailing_zeros() as usize)
+        let before = (self.alive & !(!0 << place) | 1).ilog2() as usize;
+        let keys = bytemuck::cast_mut::<_, [u32; PLACES]>(&mut self.keys);
+        (keys[before], keys[place], keys[taken]) = (u32::MAX, u32::MAX, u32::MAX);
+        (before, (later & (later - 1)).trailing_zeros() as usize)
     }
 }

@@ -33,10 +33,6 @@ struct Origin {
 const UNPROVED: u32 = u32::MAX;
 
 impl Shortcuts {
-    pub fn is_empty(&self) -> bool {
-        self.byte_pairs.is_empty()
-    }
-
     #[inline(never)]
     pub fn learn_byte_pairs(&mut self, alphabet: &Alphabet, pairs: &Pairs) {
         self.byte_pairs.extend(

@@ -1,17 +1,14 @@
-//! Looks up hundreds of words at once.
-//!
-//! Each step is a tight loop over the whole batch, with no branch that depends on the text. So its
-//! state stays in registers, and the loads that miss the processor's caches overlap, where one
-//! word at a time would wait for each in turn.
+//! Looks up hundreds of words at once, and keeps track of those that the cache does not have.
 
 use super::{
     BUCKET_SHIFT, Cache, Word,
     packed::{self, Packed},
+    passes::{GROUP, fetch, make_keys, probe_first_slots},
 };
 use crate::{
     Tokens, Words,
-    key::{KEY_BYTES, Key, prefetch},
-    words::Cursor,
+    key::{KEY_BYTES, Key},
+    words::{Cursor, list_bits},
 };
 use alloc::boxed::Box;
 use bytemuck::Zeroable;
@@ -36,7 +33,9 @@ pub struct Batch {
     found: [Packed; SIZE],
     /// With offsets, the number of the word that each belongs to.
     numbers: [u32; SIZE],
-    exceptions: [u16; SIZE],
+    /// A bit for each word that is not in the first slot of its bucket.
+    missed: [u8; SIZE / GROUP],
+    exceptions: [u32; SIZE],
     exception_count: usize,
 }
 
@@ -55,15 +54,20 @@ impl Batch {
         let carried = usize::from(self.has_next_start);
         self.starts[0] = self.starts[self.len % SIZE];
         let [starts, ends] =
-            words.list(&mut self.cursor, &mut self.starts[carried..], &mut self.ends);
+            words.list(&mut self.cursor, &mut self.starts[carried..SIZE - GROUP], &mut self.ends);
         self.has_gaps = words.has_gaps();
         self.len = if self.has_gaps { ends } else { (carried + starts).saturating_sub(1) };
         self.has_next_start = carried + starts > self.len;
         if self.len == 0 {
             return false;
         }
+        self.starts[carried + starts..][..GROUP].fill(0);
+        let starts = &self.starts.as_chunks().0[..self.len.div_ceil(GROUP)];
         let ends = if self.has_gaps { &self.ends[..] } else { &self.starts[1..] };
-        make_keys(text, &self.starts[..self.len], ends, &mut self.keys, &mut self.hashes);
+        let (keys, hashes) = (self.keys.as_chunks_mut().0, self.hashes.as_chunks_mut().0);
+        assert!(text.len() == words.text_len());
+        // SAFETY: each start is zero, or was listed by `words`, which cut a text of this length.
+        unsafe { make_keys(text, starts, ends.as_chunks().0, keys, hashes) };
         true
     }
 
@@ -102,33 +106,23 @@ impl Batch {
 
     /// Looks every word up, and lists those that are not found: the exceptions.
     pub fn probe(&mut self, cache: &Cache) {
-        self.fetch(cache);
-        self.probe_first_slots(cache);
+        let hashes = &self.hashes.as_chunks().0[..self.len.div_ceil(GROUP)];
+        fetch(cache, hashes);
+        let (keys, found) = (self.keys.as_chunks().0, self.found.as_chunks_mut().0);
+        probe_first_slots(cache, hashes, keys, found, &mut self.missed);
+        self.list_exceptions();
         self.probe_exceptions(cache);
     }
 
-    // V8 does not unroll these loops, and so they go four words at a time, a few past the last.
     #[inline(never)]
-    fn fetch(&self, cache: &Cache) {
-        let load = |hash| cache.slots(hash)[0].key.halves()[0] as u32;
-        let fours = &self.hashes.as_chunks().0[..self.len.div_ceil(4)];
-        prefetch(fours.iter().map(|&[a, b, c, d]| load(a) ^ load(b) ^ load(c) ^ load(d)));
-    }
-
-    #[inline(never)]
-    fn probe_first_slots(&mut self, cache: &Cache) {
+    fn list_exceptions(&mut self) {
         let mut count = 0;
-        for four in 0..self.len.div_ceil(4).min(SIZE / 4) {
-            for at in 4 * four..4 * four + 4 {
-                let slot = &cache.slots(self.hashes[at])[0];
-                self.found[at] = slot.tokens;
-                self.exceptions[count % SIZE] = at as u16;
-                count += usize::from(slot.key != self.keys[at]);
-            }
+        for (&bits, first) in self.missed.as_chunks().0.iter().zip((0..self.len).step_by(64)) {
+            let Some(room) = self.exceptions[count..].first_chunk_mut() else { break };
+            let past_the_end = u64::MAX.unbounded_shl((self.len - first) as u32);
+            count += list_bits(u64::from_le_bytes(bits) & !past_the_end, first as u32, room);
         }
-        let listed = &self.exceptions[..count];
-        self.exception_count =
-            count - listed.iter().rev().take_while(|&&at| at as usize >= self.len).count();
+        self.exception_count = count;
     }
 
     /// Looks the exceptions up again, in both slots of their buckets.
@@ -140,7 +134,7 @@ impl Batch {
             let (slots, key) = (cache.slots(self.hashes[at]), self.keys[at]);
             let slot = &slots[usize::from(slots[0].key != key)];
             self.found[at] = slot.tokens;
-            self.exceptions[count % SIZE] = at as u16;
+            self.exceptions[count % SIZE] = at as u32;
             count += usize::from(slot.key != key);
         }
         self.exception_count = count;
@@ -201,32 +195,5 @@ impl Batch {
     /// The number of the word that the one at `at` is, or is a piece of.
     pub fn number_of(&self, at: usize) -> u32 {
         self.numbers[at]
-    }
-}
-
-#[inline(never)]
-fn make_keys(
-    text: &[u8],
-    starts: &[u32],
-    ends: &[u32],
-    keys: &mut [Key; SIZE],
-    hashes: &mut [u32; SIZE],
-) {
-    let near_end =
-        starts.iter().rev().take_while(|&&start| start as usize + KEY_BYTES > text.len());
-    let fours = (starts.len() - near_end.count()) / 4;
-    let spans = starts.as_chunks::<4>().0[..fours].iter().zip(ends.as_chunks::<4>().0);
-    let results = keys.as_chunks_mut::<4>().0.iter_mut().zip(hashes.as_chunks_mut::<4>().0);
-    for ((starts, ends), (keys, hashes)) in spans.zip(results) {
-        for at in 0..4 {
-            // SAFETY: starts only rise, and 16 bytes of the text follow the last of these.
-            let window = unsafe { &*text.as_ptr().add(starts[at] as usize).cast() };
-            keys[at] = Key::in_window(window, (ends[at] - starts[at]) as usize);
-            hashes[at] = keys[at].hash();
-        }
-    }
-    for at in 4 * fours..starts.len() {
-        keys[at] = Key::at(text, starts[at] as usize, (ends[at] - starts[at]) as usize);
-        hashes[at] = keys[at].hash();
     }
 }

@@ -6,6 +6,7 @@
 
 mod batch;
 mod packed;
+mod passes;
 
 use crate::{
     Tokens,
@@ -17,12 +18,11 @@ use packed::Packed;
 
 pub use batch::Batch;
 
-/// A cache starts small, as many tokenizers only ever see a few messages, and grows once.
-const FIRST_BUCKETS: usize = 1 << 9;
+const FEW_BUCKETS: usize = 1 << 11;
 const BUCKETS: usize = 1 << 16;
 
-/// A hash's bits from this one up choose its bucket.
-const BUCKET_SHIFT: u32 = 32 - BUCKETS.ilog2();
+/// A hash's bits from this one up choose its bucket, and so are its address as they stand.
+const BUCKET_SHIFT: u32 = size_of::<Bucket>().ilog2();
 
 /// Longer words seldom come again.
 const LONGEST_WORD: usize = 96;
@@ -44,8 +44,6 @@ struct Bucket([Slot; 2]);
 pub struct Cache {
     pub has_spans: bool,
     buckets: Box<[Bucket]>,
-    /// How many words it has been taught.
-    taught: usize,
     /// What does not fit in a slot. A long word has its ids, any spans, and then its [`quads`].
     spill: Vec<u32>,
 }
@@ -69,20 +67,15 @@ impl Word<'_> {
 }
 
 impl Cache {
-    pub fn new(has_spans: bool) -> Self {
-        let buckets = bytemuck::zeroed_slice_box(FIRST_BUCKETS);
-        Self { has_spans, buckets, taught: 0, spill: Vec::new() }
+    /// For a tokenizer that may only ever see a few messages.
+    pub fn small(has_spans: bool) -> Self {
+        Self { has_spans, buckets: bytemuck::zeroed_slice_box(FEW_BUCKETS), spill: Vec::new() }
     }
 
-    /// Whether it has its first size, and has been taught as many words as that holds.
-    #[inline]
-    pub fn is_outgrown(&self) -> bool {
-        self.taught > 2 * FIRST_BUCKETS && self.buckets.len() < BUCKETS
-    }
-
-    /// Takes its full size, and forgets all.
-    pub fn grow(&mut self) {
-        self.buckets = bytemuck::zeroed_slice_box(BUCKETS);
+    /// It takes all its room at once: growing wasm's memory later would set off the host's collector.
+    pub fn large(has_spans: bool) -> Self {
+        let spill = Vec::with_capacity(SPILL_ROOM + SPILL_ROOM / 8);
+        Self { has_spans, buckets: bytemuck::zeroed_slice_box(BUCKETS), spill }
     }
 
     /// Keeps `id` as the one token of `word`.
@@ -108,14 +101,10 @@ impl Cache {
     }
 
     #[inline(always)]
-    fn place(&self, hash: u32) -> usize {
-        (hash >> BUCKET_SHIFT) as usize & (self.buckets.len() - 1)
-    }
-
-    #[inline(always)]
     fn slots(&self, hash: u32) -> &[Slot; 2] {
-        // SAFETY: there is always a bucket, and a place is at most their number less one.
-        unsafe { &self.buckets.get_unchecked(self.place(hash)).0 }
+        let offset = hash as usize & (self.buckets.len() - 1) << BUCKET_SHIFT;
+        // SAFETY: there is always a bucket, and this is the offset of the last one at most.
+        unsafe { &(*self.buckets.as_ptr().byte_add(offset)).0 }
     }
 
     /// Whether it is worth teaching a word that a batch did not find.
@@ -165,13 +154,13 @@ impl Cache {
             let Some(tokens) = Packed::new(ids, spans, start, &mut self.spill) else { return };
             tokens
         };
-        self.taught = self.taught.saturating_add(1);
         self.insert(word.hash, Slot { key: word.key, tokens });
     }
 
     #[inline]
     fn insert(&mut self, hash: u32, slot: Slot) {
-        let slots = &mut self.buckets[self.place(hash)].0;
+        let place = (hash >> BUCKET_SHIFT) as usize & (self.buckets.len() - 1);
+        let slots = &mut self.buckets[place].0;
         *slots = [slot, slots[0]];
     }
 }

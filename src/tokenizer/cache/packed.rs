@@ -13,6 +13,8 @@ const LAST_SHIFT: u32 = FIRST_SHIFT + 4;
 const COUNT_SHIFT: u32 = LAST_SHIFT + 4;
 
 const INLINE: usize = 4;
+/// More tokens than that go to the spill area, so many at a time.
+const SPILLED: usize = 2 * INLINE;
 /// A token for each byte.
 const MOST: usize = KEY_BYTES;
 
@@ -29,13 +31,19 @@ impl Packed {
         }
         let place =
             |&[first, end]: &Span| (first - start) << FIRST_SHIFT | (end - 1 - start) << LAST_SHIFT;
-        let token = |at: usize| ids.get(at).map_or(0, |id| id | spans.get(at).map_or(0, place));
+        // The last token is repeated, so that their number costs no branch.
+        let token = |at: usize| {
+            let at = at.min(ids.len().wrapping_sub(1));
+            ids.get(at).map_or(0, |id| id | spans.get(at).map_or(0, place))
+        };
         if ids.len() <= INLINE {
             let count = (ids.len() as u32) << COUNT_SHIFT;
             return Some(Self(u32x4::from_array([token(0) | count, token(1), token(2), token(3)])));
         }
         let packed = Self::in_spill(spill.len(), ids.len());
-        spill.extend((0..MOST).map(token));
+        for first in (0..ids.len()).step_by(SPILLED) {
+            spill.extend::<[_; SPILLED]>(core::array::from_fn(|at| token(first + at)));
+        }
         Some(packed)
     }
 
@@ -83,8 +91,14 @@ pub fn append<const OFFSETS: bool>(
             }
         };
         if let Some((at, count)) = word.spilled() {
-            for (group, &four) in spill[at..][..MOST].as_chunks().0.iter().enumerate() {
-                write(added + group * INLINE, u32x4::from_array(four));
+            let write_spilled = |first: usize| {
+                let fours = spill[at + first..][..SPILLED].as_chunks().0;
+                write(added + first, u32x4::from_array(fours[0]));
+                write(added + first + INLINE, u32x4::from_array(fours[1]));
+            };
+            write_spilled(0);
+            if count > SPILLED {
+                write_spilled(SPILLED);
             }
             added += count.min(MOST);
         } else {
