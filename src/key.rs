@@ -1,7 +1,11 @@
 //! A word as 16 bytes, which hash and compare without a loop.
 
 use bytemuck::{Zeroable, cast, pod_read_unaligned};
-use core::hint::select_unpredictable;
+use core::{
+    hash::{BuildHasher, Hasher},
+    hint::select_unpredictable,
+};
+use foldhash::fast::FixedState;
 use wide::{i16x8, u8x16, u32x4, u64x2};
 
 /// The longest word that is its own key.
@@ -143,6 +147,14 @@ fn padded(text: &[u8]) -> [u8; KEY_BYTES] {
         _ => [word(0), word(len - 8) >> (8 * (KEY_BYTES - len))],
     };
     cast([low.to_le(), high.to_le()])
+}
+
+/// The hash of a text that is too long to be its own key.
+#[inline(never)]
+pub fn hash_long(text: &[u8]) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    hasher.write(text);
+    hasher.finish()
 }
 
 /// Maps a hash into `0..len` without a division.

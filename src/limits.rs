@@ -1,6 +1,6 @@
 //! The largest inputs that are accepted. Anything larger is refused at once.
 
-/// Bits in a token id. Three ids fit in one 64-bit entry of the merge table.
+/// Bits in a token id. The tables keep other things in the rest of its `u32`.
 pub(crate) const ID_BITS: u32 = 21;
 
 /// The highest token id: twice the largest published vocabulary.

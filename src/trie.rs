@@ -112,10 +112,28 @@ impl<'a> Builder<'a> {
             nodes: vec![VACANT; 256],
         };
         while let Some((node, depth, range)) = builder.unbuilt.pop() {
-            builder.branch(node, depth, range);
+            if range.len() == 1 {
+                builder.chain(node, depth, builder.order[range.start] as u32 as usize);
+            } else {
+                builder.branch(node, depth, range);
+            }
         }
         builder.nodes.shrink_to_fit();
         Trie { nodes: builder.nodes }
+    }
+
+    /// Lays out the rest of the only key below `node`. Most nodes are in such chains.
+    #[inline(never)]
+    fn chain(&mut self, mut node: usize, depth: usize, key: usize) {
+        let (bytes, value) = self.keys[key];
+        for &byte in &bytes[depth..] {
+            let base = self.layout.place(&[byte.into()]);
+            self.nodes.resize(self.nodes.len().max(base + 256), VACANT);
+            self.nodes[node].base = base as u32;
+            node = base + usize::from(byte);
+            self.nodes[node].entry = NO_VALUE << VALUE_SHIFT | u32::from(byte);
+        }
+        self.nodes[node].entry &= value << VALUE_SHIFT | NO_LABEL;
     }
 
     /// Gives `node` its value and its children.
@@ -163,6 +181,7 @@ struct Layout {
 
 impl Layout {
     /// Takes the first base whose slot for each of `labels` is free, trying 64 bases at once.
+    #[inline(always)]
     fn place(&mut self, labels: &[usize]) -> usize {
         let mut block = self.highest_base.saturating_sub(SEARCH_WINDOW).max(256) / 64;
         loop {

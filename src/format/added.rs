@@ -84,14 +84,19 @@ impl Lookup {
         }
         let (index, found) = (VocabIndex::new(&wanted), vec![Known::default(); tokens.len()]);
         let mut lookup = Self { wanted, index, found };
-        for (id, token) in spec.vocab.iter().filter(|(_, token)| starts[first_byte(token)]) {
-            if let Some(known) = lookup.entry(token) {
-                known.id = Some(id);
-            }
-        }
         for (place, token) in spec.added_tokens.iter().enumerate() {
             if let Some(known) = lookup.entry(&token.content) {
                 *known = Known { id: Some(token.id), place: Some(place), special: token.special };
+            }
+        }
+        if tokens
+            .iter()
+            .any(|token| lookup.entry(&token.content).is_some_and(|known| known.id.is_none()))
+        {
+            for (id, token) in spec.vocab.iter().filter(|(_, token)| starts[first_byte(token)]) {
+                if let Some(known) = lookup.entry(token).filter(|known| known.place.is_none()) {
+                    known.id = Some(id);
+                }
             }
         }
         Ok(lookup)

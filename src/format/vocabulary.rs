@@ -14,22 +14,26 @@ use alloc::{string::String, vec, vec::Vec};
 pub struct VocabBuilder {
     /// In the order of arrival.
     tokens: Vocab,
+    /// Those of the last tokens, from the first whose id is not its place.
     ids: Vec<u32>,
 }
 
 impl VocabBuilder {
     pub fn insert(&mut self, token: &str, id: u32) -> Result<()> {
-        self.ids.push(check_id(token, id)?);
+        if id != self.tokens.len() || !self.ids.is_empty() {
+            self.ids.push(check_id(token, id)?);
+        }
         self.tokens.push(token).map(drop)
     }
 
     #[inline(never)]
     pub fn finish(self) -> Result<Vocab> {
         let Self { tokens, ids } = self;
-        if ids.iter().zip(0..).all(|(&id, place)| id == place) {
+        if ids.is_empty() {
             return Ok(tokens);
         }
-        let mut places = vec![u32::MAX; ids.iter().max().map_or(0, |&id| id as usize + 1)];
+        let ids = (0..tokens.len() - ids.len() as u32).chain(ids);
+        let mut places = vec![u32::MAX; ids.clone().max().map_or(0, |id| id as usize + 1)];
         for ((place, token), id) in tokens.iter().zip(ids) {
             if let Some(other) = tokens.get(places[id as usize]).filter(|&other| other != token) {
                 bail!(InvalidFile, "{} and {} both have the id {id}", Quoted(other), Quoted(token));
@@ -71,12 +75,6 @@ pub fn read_map(reader: &mut Reader) -> Result<Vocab> {
     builder.finish()
 }
 
-/// The ids that have a token.
-#[inline(never)]
-pub fn count_tokens(vocab: &Vocab) -> u32 {
-    vocab.iter().count() as u32
-}
-
 /// Gathers merges that are given by spelling.
 pub struct MergeBuilder<'a> {
     vocab: &'a Vocab,
@@ -90,7 +88,8 @@ pub struct MergeBuilder<'a> {
 impl<'a> MergeBuilder<'a> {
     pub fn new(vocab: &'a Vocab, continuing_prefix: &str) -> Self {
         let (index, prefix) = (VocabIndex::new(vocab), continuing_prefix.len());
-        Self { vocab, index, prefix, joined: String::new(), merges: Vec::new() }
+        let merges = Vec::with_capacity(vocab.count() as usize);
+        Self { vocab, index, prefix, joined: String::new(), merges }
     }
 
     pub fn push(&mut self, left: &str, right: &str) -> Result<()> {
@@ -123,9 +122,10 @@ impl<'a> MergeBuilder<'a> {
 
     /// Adds a merge that is spelled `left right`.
     pub fn push_line(&mut self, line: &str) -> Result<()> {
-        match line.split_once(' ') {
+        let mut spaces = line.bytes().enumerate().filter(|&(_, byte)| byte == b' ');
+        match (spaces.next(), spaces.next()) {
             _ if line.starts_with("#version") => Ok(()),
-            Some((left, right)) if !right.contains(' ') => self.push(left, right),
+            (Some((at, _)), None) => self.push(&line[..at], &line[at + 1..]),
             _ => bail!(InvalidFile, "{} must be two tokens with a space between", Quoted(line)),
         }
     }

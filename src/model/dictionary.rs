@@ -2,12 +2,10 @@
 
 use super::Lexicon;
 use crate::{
-    key::{Key, prefetch, scale},
+    key::{Key, hash_long, prefetch, scale},
     limits::ID_BITS,
 };
 use alloc::vec::Vec;
-use core::hash::{BuildHasher, Hasher};
-use foldhash::fast::FixedState;
 
 /// A slot is the key of a text up to this long, with the id in place of the last three bytes.
 const INLINE_BYTES: usize = 13;
@@ -44,21 +42,14 @@ impl Query {
             let key = Key::new(text, len);
             return Self { key: key.halves(), hash: key.hash() };
         }
-        Self::of_long(&text[..len])
+        let hash = hash_long(&text[..len]);
+        Self { key: [(hash | 1) << 8, 0], hash: (hash >> 32) as u32 }
     }
 
     /// The slot and bit that tell of a text like this one having gone past a line.
     #[inline(always)]
     fn overflow_mark(self) -> (usize, u64) {
         (self.hash as usize % 4, (KEY_BITS + 1) << (self.hash >> 2 & 1))
-    }
-
-    #[inline(never)]
-    fn of_long(text: &[u8]) -> Self {
-        let mut hasher = FixedState::default().build_hasher();
-        hasher.write(text);
-        let hash = hasher.finish();
-        Self { key: [(hash | 1) << 8, 0], hash: (hash >> 32) as u32 }
     }
 }
 

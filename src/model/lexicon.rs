@@ -2,6 +2,7 @@
 
 use crate::{byte_level, spec::Vocab};
 use alloc::vec::Vec;
+use wide::u8x16;
 
 /// Two stages only respell text: one writes bytes as `Ġ` and its kin, the other spaces as `▁`.
 /// Undoing that in the vocabulary, once, saves doing it to every text.
@@ -16,6 +17,36 @@ pub enum Spelling {
 }
 
 impl Spelling {
+    /// As [`push_text`](Self::push_text) for the first `len` bytes of `tokens`, if they are a few
+    /// that stand for themselves after any space, as most are.
+    #[inline(always)]
+    fn push_plain(self, tokens: &[u8], len: usize, text: &mut Vec<u8>) -> bool {
+        let skipped = match (self, tokens) {
+            (Self::Bytes, [0xC4, 0xA0, ..]) => 'Ġ'.len_utf8(),
+            (Self::PlainSpaces, [0xE2, 0x96, 0x81, ..]) => '▁'.len_utf8(),
+            _ => 0,
+        };
+        let Some(&window) = tokens[skipped..].first_chunk() else { return false };
+        let bytes = u8x16::from_array(window);
+        let equal = |byte| bytes.simd_eq(u8x16::splat(byte));
+        let others = match self {
+            Self::AsWritten => 0,
+            Self::Bytes => {
+                (bytes - u8x16::splat(b'!')).simd_gt(u8x16::splat(b'~' - b'!')).to_bitmask()
+            }
+            Self::PlainSpaces => (equal(b' ') | equal(0xE2)).to_bitmask(),
+        };
+        let is_plain = (others | 1 << 16).trailing_zeros() as usize >= len - skipped;
+        if is_plain {
+            // Writing too much and taking some back is quicker than a short copy.
+            text.push(b' ');
+            text.truncate(text.len() - usize::from(skipped == 0));
+            text.extend(window);
+            text.truncate(text.len() - 16 + len - skipped);
+        }
+        is_plain
+    }
+
     /// Appends the text that `token` stands for, or nothing if no text leads to it.
     pub fn push_text(self, token: &str, text: &mut Vec<u8>) {
         match self {
@@ -49,34 +80,37 @@ impl Lexicon {
         let mut starts = Vec::with_capacity(vocab.len() as usize + 1);
         starts.push(0);
         let mut lexicon =
-            Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len()), starts };
+            Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len() + 17), starts };
         for id in 0..vocab.len() {
-            let token = vocab.get(id).filter(|_| is_matched(id));
-            lexicon.push_token(token.unwrap_or_default());
+            lexicon.push_token(vocab, id, is_matched);
         }
         lexicon
     }
 
     #[inline(never)]
-    fn push_token(&mut self, token: &str) {
+    fn push_token(&mut self, vocab: &Vocab, id: u32, is_matched: &dyn Fn(u32) -> bool) {
         let start = self.text.len();
-        self.spelling.push_text(token, &mut self.text);
+        let (text, len) = vocab.text_from(id);
+        if len == 0 || !is_matched(id) || self.spelling.push_plain(text, len, &mut self.text) {
+            return self.close(start);
+        }
+        self.spelling.push_text(vocab.get(id).unwrap_or_default(), &mut self.text);
         // A byte-level vocabulary has a token for 0xFF, which is in no text and no `Key`.
         if self.text[start..].contains(&0xFF) {
             self.text.truncate(start);
         }
-        self.close();
+        self.close(start);
     }
 
     /// Gives `text` the next id.
     pub fn push(&mut self, text: &[u8]) {
         self.text.extend(text);
-        self.close();
+        self.close(self.text.len() - text.len());
     }
 
-    fn close(&mut self) {
+    fn close(&mut self, start: usize) {
         self.starts.push(self.text.len() as u32);
-        self.longest = self.longest.max(self.get(self.len() - 1).len());
+        self.longest = self.longest.max(self.text.len() - start);
     }
 
     pub fn len(&self) -> u32 {

@@ -11,6 +11,7 @@ mod pre_tokenizer;
 mod settings;
 mod template;
 mod vocab;
+mod vocab_index;
 
 use alloc::{string::String, vec::Vec};
 
@@ -20,7 +21,8 @@ pub use normalizer::{Normalizer, SentencePieceNormalizer};
 pub use pre_tokenizer::{Metaspace, PreTokenizer, Prepend, SplitBehavior};
 pub use settings::{Roles, Settings, Side, StoredPadding, StoredTruncation, Truncation};
 pub use template::{Slot, Template, TrimOffsets};
-pub use vocab::{Vocab, VocabIndex};
+pub use vocab::Vocab;
+pub use vocab_index::VocabIndex;
 
 /// A whole tokenizer. The stages are listed in the order in which text meets them.
 #[derive(Clone, Debug, PartialEq)]

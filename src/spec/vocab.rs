@@ -1,8 +1,6 @@
 use crate::{Result, error::bail, limits::MAX_ID};
 use alloc::{string::String, vec::Vec};
-use core::{hash::BuildHasher, ops::Range};
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
+use core::ops::Range;
 
 /// Marks an id that no token has. An empty token is something else, and does occur.
 const HOLE: u32 = 1 << 31;
@@ -14,12 +12,19 @@ const HOLE: u32 = 1 << 31;
 pub struct Vocab {
     text: String,
     ends: Vec<u32>,
+    holes: u32,
+    longest: usize,
 }
 
 impl Vocab {
     /// An empty vocabulary with room for so many tokens, and bytes of them all together.
     pub fn with_capacity(tokens: usize, bytes: usize) -> Self {
-        Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(tokens) }
+        Self {
+            text: String::with_capacity(bytes),
+            ends: Vec::with_capacity(tokens),
+            holes: 0,
+            longest: 0,
+        }
     }
 
     /// Gives `token` the next id, and returns it.
@@ -54,6 +59,9 @@ impl Vocab {
         if id > MAX_ID {
             bail!(LimitExceeded, "the vocabulary has ids above {MAX_ID}, the highest allowed");
         }
+        let start = self.ends.last().map_or(0, |end| end & !HOLE);
+        self.longest = self.longest.max(self.text.len() - start as usize);
+        self.holes += u32::from(flag == HOLE);
         self.ends.push(self.text.len() as u32 | flag);
         Ok(id)
     }
@@ -61,6 +69,16 @@ impl Vocab {
     /// The highest id plus one.
     pub fn len(&self) -> u32 {
         self.ends.len() as u32
+    }
+
+    /// The number of ids that have a token.
+    pub fn count(&self) -> u32 {
+        self.len() - self.holes
+    }
+
+    /// The bytes of the longest spelling.
+    pub fn longest(&self) -> usize {
+        self.longest
     }
 
     /// The bytes of all the spellings together.
@@ -79,6 +97,13 @@ impl Vocab {
         self.text.get(self.range(id)?)
     }
 
+    /// The text from the start of the spelling of `id` on, and the length of that spelling.
+    #[inline]
+    pub(crate) fn text_from(&self, id: u32) -> (&[u8], usize) {
+        let range = self.range(id).unwrap_or_default();
+        (&self.text.as_bytes()[range.start..], range.len())
+    }
+
     #[inline]
     fn range(&self, id: u32) -> Option<Range<usize>> {
         let end = *self.ends.get(id as usize).filter(|&end| end & HOLE == 0)?;
@@ -94,32 +119,11 @@ impl Vocab {
 
     /// Each id that has a token, with its spelling, in order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
-        (0..self.len()).filter_map(|id| Some((id, self.get(id)?)))
+        let mut start = 0;
+        (0..).zip(&self.ends).filter_map(move |(id, &end)| {
+            let range = core::mem::replace(&mut start, end & !HOLE) as usize..end as usize;
+            // SAFETY: whole strings are appended, and `ends` has the text's length after each.
+            (end & HOLE == 0).then(|| (id, unsafe { self.text.get_unchecked(range) }))
+        })
     }
-}
-
-/// Finds ids by spelling. It holds only ids, so each look-up needs the vocabulary too.
-#[derive(Clone, Debug, Default)]
-pub struct VocabIndex(HashTable<u32>);
-
-impl VocabIndex {
-    /// Indexes `vocab`. Of two ids with one spelling the later wins, as in the references.
-    #[inline(never)]
-    pub fn new(vocab: &Vocab) -> Self {
-        let mut table = HashTable::with_capacity(vocab.len() as usize);
-        for (id, token) in vocab.iter() {
-            let rehash = |&id: &u32| hash(vocab.get(id).unwrap_or_default());
-            table.entry(hash(token), |&id| vocab.get(id) == Some(token), rehash).insert(id);
-        }
-        Self(table)
-    }
-
-    /// The id of `token` in the vocabulary that this was made from.
-    pub fn get(&self, vocab: &Vocab, token: &str) -> Option<u32> {
-        self.0.find(hash(token), |&id| vocab.get(id) == Some(token)).copied()
-    }
-}
-
-fn hash(token: &str) -> u64 {
-    FixedState::default().hash_one(token.as_bytes())
 }

@@ -22,7 +22,9 @@ pub fn check(spec: &Spec) -> Result<()> {
         }
         check_length(token.id, &token.content)?;
     }
-    spec.vocab.iter().try_for_each(|(id, token)| check_length(id, token))?;
+    if spec.vocab.longest() > MAX_TOKEN_BYTES {
+        spec.vocab.iter().try_for_each(|(id, token)| check_length(id, token))?;
+    }
     check_model(spec)?;
 
     let slots =

@@ -4,6 +4,7 @@
 mod field;
 mod number;
 mod reader;
+mod scan;
 mod writer;
 
 use alloc::{borrow::Cow, vec::Vec};

@@ -5,6 +5,16 @@
 
 use alloc::{format, string::String};
 
+/// The powers of ten that a `u128` holds, each rounded once.
+const POWERS: [f64; 39] = {
+    let (mut powers, mut exponent) = ([0.0; _], 0);
+    while exponent < powers.len() {
+        powers[exponent] = 10u128.pow(exponent as u32) as f64;
+        exponent += 1;
+    }
+    powers
+};
+
 /// The value of a decimal number, if it is one and is finite.
 pub fn parse(number: &str) -> Option<f64> {
     let unsigned = number.strip_prefix('-').unwrap_or(number);
@@ -18,8 +28,8 @@ pub fn parse(number: &str) -> Option<f64> {
             }
             // Digits that do not fit in 64 bits are dropped.
             b'0'..=b'9' => {
-                let longer =
-                    digits.checked_mul(10).and_then(|n| n.checked_add((byte - b'0').into()));
+                let tenfold = (digits <= u64::MAX / 10).then(|| digits * 10);
+                let longer = tenfold.and_then(|n| n.checked_add((byte - b'0').into()));
                 full |= longer.is_none();
                 digits = longer.filter(|_| !full).unwrap_or(digits);
                 exponent += full as i32 - in_fraction as i32;
@@ -34,9 +44,9 @@ pub fn parse(number: &str) -> Option<f64> {
 
 fn scale(digits: u64, exponent: i32) -> f64 {
     let (mut value, mut left) = (digits as f64, exponent.unsigned_abs().min(400));
-    // One step covers any score that matters; 10^38 is the most that a `u128` holds.
+    // One step covers any score that matters.
     while left > 0 {
-        let power = 10u128.pow(left.min(38)) as f64;
+        let power = POWERS[left.min(38) as usize];
         value = if exponent < 0 { value / power } else { value * power };
         left = left.saturating_sub(38);
     }

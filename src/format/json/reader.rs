@@ -1,6 +1,6 @@
-//! A pull parser over hifijson's lexer.
+//! A pull parser over hifijson's lexer, which gets whatever [`scan`] has no shortcut for.
 
-use super::{Members, Value, number};
+use super::{Members, Value, number, scan};
 use crate::{
     Error, Result,
     error::{bail, error},
@@ -18,6 +18,7 @@ const MAX_VALUES: u32 = 1 << 22;
 pub struct Reader<'a> {
     file: &'a [u8],
     lexer: SliceLexer<'a>,
+    checked: scan::Checked<'a>,
     /// The latest token was an opening bracket, so no comma is due.
     just_opened: bool,
     depth: u32,
@@ -26,7 +27,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a [u8]) -> Self {
-        Self { file, lexer: SliceLexer::new(file), just_opened: false, depth: 0, values: 0 }
+        let (lexer, checked) = (SliceLexer::new(file), scan::Checked::default());
+        Self { file, lexer, checked, just_opened: false, depth: 0, values: 0 }
     }
 
     /// Reads a whole file that holds one object.
@@ -44,9 +46,20 @@ impl<'a> Reader<'a> {
     }
 
     /// The first byte of the next token.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Option<u8> {
+        self.lexer.peek_next().filter(|&byte| byte > b' ').or_else(|| self.peek_past_whitespace())
+    }
+
+    #[inline(never)]
+    fn peek_past_whitespace(&mut self) -> Option<u8> {
+        self.skip(scan::indentation(self.lexer.as_slice()));
         self.lexer.ws_peek()
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, len: usize) {
+        self.lexer = SliceLexer::new(&self.lexer.as_slice()[len..]);
     }
 
     /// Whether a number comes next.
@@ -56,7 +69,11 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn take(&mut self, byte: u8, name: &str) -> Result<()> {
-        self.lexer.expect(Lex::ws_peek, byte).ok_or_else(|| self.expected(name))
+        if self.peek() != Some(byte) {
+            return Err(self.expected(name));
+        }
+        self.lexer.take_next();
+        Ok(())
     }
 
     /// Enters a list with `[`, or an object with `{`.
@@ -110,11 +127,25 @@ impl<'a> Reader<'a> {
         Ok((first, second))
     }
 
+    #[inline(never)]
     pub fn text(&mut self) -> Result<Cow<'a, str>> {
         self.take(b'"', "a string")?;
+        let rest = self.lexer.as_slice();
+        match scan::plain_string(rest).and_then(|len| self.checked.get(rest, len)) {
+            Some(text) => {
+                self.skip(text.len() + 1);
+                Ok(Cow::Borrowed(text))
+            }
+            None => self.any_text(),
+        }
+    }
+
+    #[inline(never)]
+    fn any_text(&mut self) -> Result<Cow<'a, str>> {
         self.lexer.str_string().map_err(|_| self.expected("a well-formed string in UTF-8"))
     }
 
+    #[inline(never)]
     fn digits(&mut self) -> Result<&'a str> {
         self.peek();
         let digits = self.lexer.num_string().validated();
@@ -126,6 +157,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn integer(&mut self) -> Result<u32> {
+        self.peek();
+        if let Some((value, len)) = scan::plain_integer(self.lexer.as_slice()) {
+            self.skip(len);
+            return Ok(value);
+        }
         self.digits()?.parse().map_err(|_| self.expected("a whole number from 0 to 4294967295"))
     }
 

@@ -6,7 +6,7 @@ use crate::{
     format::{
         Quoted, Within,
         json::{Field, Members, Object, Reader, Value, Verbatim},
-        vocabulary::{MergeBuilder, count_tokens, read_map},
+        vocabulary::{MergeBuilder, read_map},
     },
     spec::{AddedToken, Merge, Model, PieceKind, Spec, Vocab},
 };
@@ -101,7 +101,7 @@ pub fn write(spec: &Spec, added: &[&AddedToken], model: Object) -> Result<Object
     // tokenizers ignores the ids of added tokens, and numbers them on from the count of the
     // model's tokens. Where that would go wrong, the model has to list them too.
     let outside = || added.iter().filter(|token| vocab.get(token.id) != Some(&token.content));
-    let stray = outside().zip(count_tokens(vocab)..).find(|(token, id)| token.id != *id);
+    let stray = outside().zip(vocab.count()..).find(|(token, id)| token.id != *id);
     let is_list = matches!(spec.model, Model::Unigram(_));
     if let Some((token, _)) = stray
         && (is_list || outside().any(|token| vocab.get(token.id).is_some()))

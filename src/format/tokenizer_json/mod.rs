@@ -18,7 +18,7 @@ use super::{
     folder::read_settings,
     json::{Field, Members, Object, Reader, ToJson, Value},
     sentencepiece,
-    vocabulary::{check_id, count_tokens},
+    vocabulary::check_id,
 };
 use crate::{
     Result,
@@ -90,7 +90,7 @@ pub fn assemble(file: &Field, bulk: Bulk, dialect: Dialect) -> Result<Spec> {
         spec.added_tokens = tokens;
     } else {
         // tokenizers ignores the ids in the file, and counts on from the model's tokens.
-        let next = count_tokens(&spec.vocab);
+        let next = spec.vocab.count();
         added::add(&mut spec, tokens, Numbering::From(next)).within("added_tokens")?;
     }
     Ok(spec)
