@@ -35,6 +35,15 @@ export function checkStrings(name: string, value: unknown): readonly string[] {
   return value;
 }
 
+/** Checks the texts of a batch, and their pairs if they have any. */
+export function checkBatch(texts: readonly string[], pairs: readonly string[] | undefined): void {
+  checkStrings("texts", texts);
+  if (pairs !== undefined && checkStrings("pairs", pairs).length !== texts.length) {
+    const problem = `there are ${texts.length} texts and ${pairs.length} pairs`;
+    throw new TokenizerError("INVALID_ARGUMENT", `${problem}; pass one pair for each text`);
+  }
+}
+
 export function checkBoolean(name: string, value: unknown): boolean {
   if (typeof value !== "boolean") throw mustBe(name, "true or false", value);
   return value;

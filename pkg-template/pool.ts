@@ -1,11 +1,11 @@
 // `subword/pool`: batches on several cores.
 
-import { checkInteger, checkOptions, checkStrings, mustBe } from "./check.ts";
-import { TokenizerError } from "./errors.ts";
+import { checkBatch, checkInteger, checkOptions, checkStrings } from "./check.ts";
 import { handleOf } from "./internal.ts";
 import { Crew } from "./pool/crew.ts";
 import { joinBatches, joinCounts, shard } from "./pool/shards.ts";
 import { countCores } from "./pool/thread.ts";
+import { BATCH_OPTIONS, ENCODE_OPTIONS } from "./tokenizer/options.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 import type { Batch, BatchOptions, EncodeOptions } from "./types.ts";
 import { engine } from "./wasm.ts";
@@ -29,22 +29,12 @@ export interface Pool {
   close(): Promise<void>;
 }
 
-/** A copy, since shards are sent one by one. The workers check what it holds. */
-function copyOptions<T extends object>(options: T | undefined): Partial<T> {
-  if (options === undefined) return {};
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw mustBe("options", "an object", options);
-  }
-  return { ...options };
-}
+// Options are copied, since shards are sent one by one. The workers check their values.
 
 async function encodeBatch(crew: Crew, texts: readonly string[], given?: BatchOptions): Promise<Batch> {
-  checkStrings("texts", texts);
-  const options = copyOptions(given);
+  const options = { ...checkOptions(given, BATCH_OPTIONS) };
   const { pairs, sample } = options;
-  if (pairs !== undefined && checkStrings("pairs", pairs).length !== texts.length) {
-    throw new TokenizerError("INVALID_ARGUMENT", `there are ${texts.length} texts but ${pairs.length} pairs`);
-  }
+  checkBatch(texts, pairs);
   // What a seed draws for a text depends on the text's place in its batch.
   const isSeeded = typeof sample === "object" && sample?.seed !== undefined;
   const ranges = isSeeded ? [[0, texts.length]] : shard(texts, pairs, crew.size);
@@ -57,7 +47,7 @@ async function encodeBatch(crew: Crew, texts: readonly string[], given?: BatchOp
 
 async function countBatch(crew: Crew, texts: readonly string[], given?: EncodeOptions): Promise<Uint32Array> {
   checkStrings("texts", texts);
-  const options = copyOptions(given);
+  const options = { ...checkOptions(given, ENCODE_OPTIONS) };
   const jobs = shard(texts, undefined, crew.size).map((range) => ({ texts: texts.slice(...range), options }));
   return joinCounts(await crew.run("count", jobs));
 }

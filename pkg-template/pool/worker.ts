@@ -19,7 +19,7 @@ const tasks: Tasks = {
     return { batch, samples: texts.length, padding: paddingOf(tokenizer, options) };
   },
   count({ texts, options }) {
-    // Wrong options are refused even when there are no texts.
+    // Wrong values are refused even when there are no texts.
     if (texts.length === 0) tokenizer.count("", options);
     return Uint32Array.from(texts, (text) => tokenizer.count(text, options));
   },

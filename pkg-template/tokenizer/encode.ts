@@ -1,8 +1,7 @@
 // Texts in, typed arrays out.
 
 import { call, engine, failure, finish, memory, writeText, writeTexts } from "../bridge.ts";
-import { checkBoolean, checkOptions, checkString, checkStrings } from "../check.ts";
-import { TokenizerError } from "../errors.ts";
+import { checkBatch, checkBoolean, checkOptions, checkString } from "../check.ts";
 import { Column, Flag } from "../generated/engine.js";
 import type { Alignment, Batch, BatchOptions, EncodeOptions, Encoding, ModelInputs } from "../types.ts";
 import { BATCH_OPTIONS, ENCODE_OPTIONS, rowFlags } from "./options.ts";
@@ -78,13 +77,9 @@ function shorten(handle: number, flags: number, text: string, pair?: string): [s
 }
 
 export function encodeBatch(handle: number, texts: readonly string[], given: BatchOptions | undefined): Batch {
-  checkStrings("texts", texts);
   const options = checkOptions(given, BATCH_OPTIONS);
   const { pairs, offsets = false } = options;
-  if (pairs !== undefined && checkStrings("pairs", pairs).length !== texts.length) {
-    const problem = `there are ${texts.length} texts and ${pairs.length} pairs`;
-    throw new TokenizerError("INVALID_ARGUMENT", `${problem}; pass one pair for each text`);
-  }
+  checkBatch(texts, pairs);
   const detail = checkBoolean("offsets", offsets) ? Flag.Offsets : Flag.Masks;
   const flags = rowFlags(handle, options) | detail | (pairs ? Flag.Pairs : 0);
 

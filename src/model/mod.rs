@@ -22,7 +22,6 @@ use seams::Seams;
 pub use sentencepiece::kept_whole;
 pub use sink::{Job, Outlet, Sink};
 pub use unigram::{NBest, Unigram};
-pub use unknown::byte_of_token;
 use word_level::WordLevel;
 use wordpiece::WordPiece;
 

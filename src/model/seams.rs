@@ -94,8 +94,22 @@ impl Seams {
     #[inline(never)]
     fn by_bytes(&self, block: &[u8]) -> [u64; 2] {
         let mut states = [0; 64];
-        for (state, pair) in states.iter_mut().zip(block.windows(2)) {
-            *state = self.byte_pairs[pair[1] as usize][pair[0] as usize];
+        let look_up = |(state, pair): (&mut u8, &[u8; 2])| {
+            *state = self.byte_pairs.as_flattened()[u16::from_le_bytes(*pair) as usize];
+        };
+        match block.first_chunk::<65>() {
+            // V8 does not unroll loops.
+            Some(block) => {
+                for (states, first) in
+                    states.as_chunks_mut::<16>().0.iter_mut().zip([0, 16, 32, 48])
+                {
+                    states
+                        .iter_mut()
+                        .zip(block[first..first + 17].array_windows())
+                        .for_each(look_up);
+                }
+            }
+            None => states.iter_mut().zip(block.array_windows()).for_each(look_up),
         }
         [JOINED, ASK_CHARS]
             .map(|wanted| u8x64::from_array(states).simd_eq(u8x64::splat(wanted)).to_bitmask())

@@ -7,7 +7,7 @@ use crate::{
     Result, Spec,
     error::bail,
     limits::MAX_ID,
-    spec::{self, Algorithm, Merge, PieceKind, SentencePiece, Vocab},
+    spec::{self, Algorithm, Merge, PieceKind, SentencePiece, Vocab, user_defined_score},
     utf8::{char_len, is_continuation},
 };
 use alloc::vec::Vec;
@@ -44,10 +44,7 @@ fn unigram(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unkn
     let mut lowest = f32::MAX;
     let scores =
         model.scores.iter().zip(&model.kinds).zip(0..).map(|((&score, kind), id)| match kind {
-            // Above any learned score, so that it nearly always wins.
-            PieceKind::UserDefined => {
-                (0.1 * (vocab.get(id).map_or(0, str::len) as f64 - 1.0)) as f32
-            }
+            PieceKind::UserDefined => user_defined_score(vocab.get(id).unwrap_or_default()) as f32,
             PieceKind::Normal => {
                 lowest = lowest.min(score);
                 score

@@ -1,7 +1,11 @@
 //! What stands for text that the vocabulary lacks.
 
 use super::{Lexicon, Sink};
-use crate::{Result, error::error, spec::Vocab};
+use crate::{
+    Result,
+    error::error,
+    spec::{Vocab, byte_of_token},
+};
 use alloc::{boxed::Box, string::String};
 use core::ops::Range;
 
@@ -96,12 +100,4 @@ impl Unknown {
             error!(UnknownText, "the vocabulary cannot spell \"{shown}\", and has no unknown token")
         })
     }
-}
-
-/// The byte that a token such as `<0x0A>` stands for.
-pub fn byte_of_token(token: &str) -> Option<u8> {
-    let digits = token.strip_prefix("<0x")?.strip_suffix('>')?;
-    let is_plain =
-        digits.len() == 2 && digits.bytes().all(|c| matches!(c, b'0'..=b'9' | b'A'..=b'F'));
-    u8::from_str_radix(digits, 16).ok().filter(|_| is_plain)
 }

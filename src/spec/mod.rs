@@ -17,6 +17,7 @@ use alloc::{string::String, vec::Vec};
 
 pub use decoder::Decoder;
 pub use model::{Algorithm, Bpe, Merge, Model, PieceKind, SentencePiece, Unigram, WordPiece};
+pub(crate) use model::{byte_of_token, user_defined_score};
 pub use normalizer::{Normalizer, SentencePieceNormalizer};
 pub use pre_tokenizer::{Metaspace, PreTokenizer, Prepend, SplitBehavior};
 pub use settings::{Roles, Settings, Side, StoredPadding, StoredTruncation, Truncation};

@@ -119,3 +119,16 @@ pub enum PieceKind {
     /// One of `<0x00>` to `<0xFF>`.
     Byte,
 }
+
+/// The byte that a token such as `<0x0A>` stands for.
+pub(crate) fn byte_of_token(token: &str) -> Option<u8> {
+    let digits = token.strip_prefix("<0x")?.strip_suffix('>')?;
+    let is_plain =
+        digits.len() == 2 && digits.bytes().all(|c| matches!(c, b'0'..=b'9' | b'A'..=b'F'));
+    u8::from_str_radix(digits, 16).ok().filter(|_| is_plain)
+}
+
+/// SentencePiece's score for a user-defined piece: above any learned one, so that it nearly always wins.
+pub(crate) fn user_defined_score(piece: &str) -> f64 {
+    0.1 * (piece.len() as f64 - 1.0)
+}

@@ -51,7 +51,12 @@ impl PreTokenizers {
             compile(spec, engine, &mut steps)?;
         }
         steps.pop_if(|last| leave_bytes && matches!(last, Step::ByteLevel));
-        let needs_spaces = |spec: &PreTokenizer| matches!(spec, PreTokenizer::Split { pattern: Pattern::Literal(space), invert: false, .. } if space == " ");
+        let needs_spaces = |spec: &PreTokenizer| match spec {
+            PreTokenizer::Split { pattern: Pattern::Literal(text), invert, .. } => {
+                text == " " && !invert
+            }
+            _ => false,
+        };
         Ok(Self {
             steps,
             need_spaces: specs.iter().all(needs_spaces),

@@ -4,8 +4,8 @@ use super::{TextOptions, Tokenizer};
 use crate::{
     MergeStep, Result, Span, Tokens, byte_level,
     error::bail,
-    model::{Kind, Sink, Spelling, byte_of_token},
-    spec::{self, PieceKind, Slot},
+    model::{Kind, Sink, Spelling},
+    spec::{self, PieceKind, Slot, byte_of_token},
 };
 use alloc::{string::String, vec::Vec};
 

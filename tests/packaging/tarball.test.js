@@ -66,7 +66,7 @@ describe("Chromium", () => {
 
     const code = output.map((chunk) => chunk.code ?? "").join("");
     // The engine, its unpacker and one vocabulary; the tokenizer.json is not base64.
-    expect(code.match(/[\w+/]{5000,}/g)).toHaveLength(3);
+    expect(code.match(/([\w+/]{5000,}\W*)+/g)).toHaveLength(3);
   });
 
   test("runs it from a plain script tag", async () => {

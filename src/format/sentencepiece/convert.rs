@@ -8,6 +8,7 @@ use crate::{
     spec::{
         Algorithm, Bpe, Decoder, Merge, Model, Normalizer, Pattern, PieceKind, PreTokenizer,
         SentencePiece, SentencePieceNormalizer, Spec, SplitBehavior, Unigram, Vocab, VocabIndex,
+        user_defined_score,
     },
 };
 use alloc::{collections::BinaryHeap, string::String, vec, vec::Vec};
@@ -108,8 +109,7 @@ fn unigram(vocab: &Vocab, model: &SentencePiece, unknown: Option<u32>) -> Model 
     let lowest = model.scores.iter().copied().fold(0.0, f32::min);
     let pieces = vocab.iter().zip(&model.kinds).zip(&model.scores);
     let scores = pieces.map(|(((_, piece), kind), &score)| match kind {
-        // sentencepiece's own bonus, by which such a piece always wins.
-        PieceKind::UserDefined => 0.1 * (piece.len() as f64 - 1.0),
+        PieceKind::UserDefined => user_defined_score(piece),
         // tokenizers would find `<0x41>` or `</s>` in text, unless its characters score better apart.
         PieceKind::Byte | PieceKind::Control | PieceKind::Unknown => {
             (piece.len() + 1) as f64 * f64::from(lowest)

@@ -13,7 +13,7 @@ use crate::{
     error::{bail, error},
     spec::{
         Algorithm, Decoder, Model, Normalizer, PieceKind, Roles, SentencePiece,
-        SentencePieceNormalizer, Spec, Vocab,
+        SentencePieceNormalizer, Spec, Vocab, byte_of_token,
     },
 };
 use alloc::{format, string::String, vec, vec::Vec};
@@ -158,8 +158,7 @@ pub fn check(vocab: &Vocab, model: &SentencePiece) -> Result<()> {
     }
     let mut found = [false; 256];
     for (_, piece) in pieces_of(vocab, model, PieceKind::Byte) {
-        let byte = piece.get(3..5).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        match byte.filter(|byte| piece == format!("<0x{byte:02X}>")) {
+        match byte_of_token(piece) {
             Some(byte) => found[usize::from(byte)] = true,
             None => {
                 bail!(InvalidFile, "the byte piece {} must be spelled as <0x0A> is", Quoted(piece))
