@@ -36,7 +36,7 @@ export function checkStrings(name: string, value: unknown): readonly string[] {
 }
 
 /** Checks the texts of a batch, and their pairs if they have any. */
-export function checkBatch(texts: readonly string[], pairs: readonly string[] | undefined): void {
+export function checkTexts(texts: readonly string[], pairs: readonly string[] | undefined): void {
   checkStrings("texts", texts);
   if (pairs !== undefined && checkStrings("pairs", pairs).length !== texts.length) {
     const problem = `there are ${texts.length} texts and ${pairs.length} pairs`;

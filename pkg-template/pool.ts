@@ -1,6 +1,6 @@
 // `subword/pool`: batches on several cores.
 
-import { checkBatch, checkInteger, checkOptions, checkStrings } from "./check.ts";
+import { checkInteger, checkOptions, checkStrings, checkTexts } from "./check.ts";
 import { handleOf } from "./internal.ts";
 import { Crew } from "./pool/crew.ts";
 import { joinBatches, joinCounts, shard } from "./pool/shards.ts";
@@ -34,7 +34,7 @@ export interface Pool {
 async function encodeBatch(crew: Crew, texts: readonly string[], given?: BatchOptions): Promise<Batch> {
   const options = { ...checkOptions(given, BATCH_OPTIONS) };
   const { pairs, sample } = options;
-  checkBatch(texts, pairs);
+  checkTexts(texts, pairs);
   // What a seed draws for a text depends on the text's place in its batch.
   const isSeeded = typeof sample === "object" && sample?.seed !== undefined;
   const ranges = isSeeded ? [[0, texts.length]] : shard(texts, pairs, crew.size);

@@ -1,7 +1,7 @@
 // Texts in, typed arrays out.
 
 import { call, engine, failure, finish, memory, writeText, writeTexts } from "../bridge.ts";
-import { checkBatch, checkBoolean, checkOptions, checkString } from "../check.ts";
+import { checkBoolean, checkOptions, checkString, checkTexts } from "../check.ts";
 import { Column, Flag } from "../generated/engine.js";
 import type { Alignment, Batch, BatchOptions, EncodeOptions, Encoding, ModelInputs } from "../types.ts";
 import { BATCH_OPTIONS, ENCODE_OPTIONS, rowFlags } from "./options.ts";
@@ -79,7 +79,7 @@ function shorten(handle: number, flags: number, text: string, pair?: string): [s
 export function encodeBatch(handle: number, texts: readonly string[], given: BatchOptions | undefined): Batch {
   const options = checkOptions(given, BATCH_OPTIONS);
   const { pairs, offsets = false } = options;
-  checkBatch(texts, pairs);
+  checkTexts(texts, pairs);
   const detail = checkBoolean("offsets", offsets) ? Flag.Offsets : Flag.Masks;
   const flags = rowFlags(handle, options) | detail | (pairs ? Flag.Pairs : 0);
 
