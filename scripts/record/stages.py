@@ -47,8 +47,10 @@ def sweep(field: str, stage: dict, checksum) -> dict:
     return {field: stage, "ranges": RANGES, "checksums": [checksum(stage, text) for text in texts]}
 
 
-def splits(name: str, pattern: str) -> dict:
-    text = awkward_text(random.Random(1), 400, ["<|endoftext|>", "1234567", "HTTPServer's", "a|b(c)", "。\n"])
+AWKWARD = awkward_text(random.Random(1), 400, ["<|endoftext|>", "1234567", "HTTPServer's", "a|b(c)", "。\n"])
+
+
+def splits(name: str, pattern: str, text: str = AWKWARD) -> dict:
     return {"name": name, "pre_tokenizer": split(pattern), "text": text, "offsets": word_offsets(split(pattern), text)}
 
 
@@ -58,4 +60,7 @@ write_rows(
     [sweep("normalizer", stage, normalized_checksum) for stage in NORMALIZERS]
     + [sweep("pre_tokenizer", stage, words_checksum) for stage in PRE_TOKENIZERS + classes],
 )
-write_rows(RECORDED / "patterns.json", [splits(*named) for named in MODEL_PATTERNS.items()])
+# Engines disagree on whether ½ and the joiner are parts of a word.
+EDGY = "a½ ٣² x\u200dy ¼-"
+edges = [splits(name, pattern, EDGY) for name, pattern in {"edges": r"\b", "insides": r"\B"}.items()]
+write_rows(RECORDED / "patterns.json", [splits(*named) for named in MODEL_PATTERNS.items()] + edges)

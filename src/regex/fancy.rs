@@ -29,6 +29,10 @@ impl Regex for fancy_regex::Regex {
     }
 }
 
+/// Word boundaries, spelled out so that they follow Oniguruma's `\w`.
+const BOUNDARIES: [(&str, &str); 2] =
+    [(r"\b", r"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))"), (r"\B", r"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))")];
+
 /// What means something else in Oniguruma, outside brackets.
 const OUTSIDE_CLASSES: [(&str, &str); 6] = [
     (r"\w", r"[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}²³¹¼½¾]"),
@@ -59,6 +63,13 @@ const INSIDE_CLASSES: [(&str, &str); 11] = [
 fn translate(mut pattern: &str) -> String {
     let (mut translated, mut depth) = (String::new(), 0usize);
     while let Some(c) = pattern.chars().next() {
+        if let Some((old, new)) =
+            BOUNDARIES.iter().find(|(old, _)| depth == 0 && pattern.starts_with(old))
+        {
+            translated.push_str(&translate(new));
+            pattern = &pattern[old.len()..];
+            continue;
+        }
         let respellings = if depth == 0 { &OUTSIDE_CLASSES[..] } else { &INSIDE_CLASSES };
         let (old, new) = respellings
             .iter()
