@@ -18,6 +18,18 @@ fn unchanged_text_is_not_copied() {
 }
 
 #[test]
+fn capitals_are_lowered_however_full_the_scratch_is() {
+    let normalizers = compiled(&[Normalizer::Lowercase]);
+    for after in 0..70 {
+        let mut scratch = Rewrites::default();
+        for before in 0..200 {
+            let text = "É".repeat(before) + &"A".repeat(after);
+            assert_eq!(normalizers.apply(&text, false, &mut scratch).unwrap(), text.to_lowercase());
+        }
+    }
+}
+
+#[test]
 fn the_head_is_followed_without_offsets() {
     let normalizers = compiled(&[Normalizer::Strip { left: true, right: false }, Normalizer::Nfkd]);
     let mut scratch = Rewrites::default();

@@ -15,7 +15,7 @@ const BLIND_COPY: usize = 32;
 /// The output of a pass.
 #[derive(Clone, Debug, Default)]
 pub struct Buffer {
-    /// UTF-8 up to `len`, and then room.
+    /// UTF-8 up to `len`, and then room. It is whole lanes of 16 bytes.
     bytes: Vec<u8>,
     len: usize,
 }
@@ -257,9 +257,8 @@ impl<'a> Writer<'a> {
             || rest.iter().any(u8::is_ascii_uppercase)
         {
             self.change_at(self.text.len());
-            // The room after the output lets the last lane be whole.
-            let lanes = self.out.bytes.as_chunks_mut().0.iter_mut();
-            for bytes in lanes.take(self.out.len.div_ceil(16)) {
+            let output = &mut self.out.bytes[..self.out.len.next_multiple_of(16)];
+            for bytes in output.as_chunks_mut().0 {
                 let lane = u8x16::from_array(*bytes);
                 *bytes = (lane | capitals(lane) & u8x16::splat(0x20)).to_array();
             }
@@ -319,7 +318,7 @@ impl<'a> Writer<'a> {
         let needed = (self.out.len + more).max(self.text.len());
         self.overflowed |= needed > MAX_OUTPUT_BYTES;
         if !self.overflowed {
-            let len = needed + needed / 4 + BLIND_COPY;
+            let len = (needed + needed / 4 + BLIND_COPY).next_multiple_of(16);
             self.out.bytes.reserve_exact(len.saturating_sub(self.out.bytes.len()));
             self.out.bytes.resize(len, 0);
         }

@@ -8,8 +8,7 @@ use subword::{Result, TextOptions, Tokenizer, Tokens, format};
 
 #[test]
 fn random_pipelines_agree_with_the_references() {
-    let path = std::env::var("SUBWORD_PIPELINES");
-    let pipelines = recorded(path.as_deref().unwrap_or("tests/recorded/pipelines.json"));
+    let pipelines = pipelines();
     let faults: Vec<String> = pipelines
         .iter()
         .filter_map(|pipeline| {
@@ -18,6 +17,27 @@ fn random_pipelines_agree_with_the_references() {
         })
         .collect();
     assert!(faults.is_empty(), "{} of {}:\n{}", faults.len(), pipelines.len(), faults.join("\n"));
+}
+
+/// A text that grows at its front brings the same ending to the brim of each reused buffer.
+#[test]
+fn earlier_texts_change_no_token() -> Result<()> {
+    for pipeline in pipelines() {
+        let cases = pipeline["cases"].as_array().unwrap().iter();
+        let whole: String = cases.map(|case| case["text"].as_str().unwrap()).collect();
+        let mut roomy = open_pipeline(&pipeline)?;
+        let _ = tokenize(&mut roomy, &whole.repeat(3), true);
+        for (end, _) in whole.char_indices().skip(40).step_by(7) {
+            let (mut tight, offsets) = (open_pipeline(&pipeline)?, end % 2 == 0);
+            for (start, _) in whole[..end].char_indices().rev().take(100) {
+                let text = &whole[start..end];
+                let [tight, roomy] = [&mut tight, &mut roomy]
+                    .map(|tokenizer| tokenize(tokenizer, text, offsets).ok());
+                assert_eq!(tight, roomy, "seed {}: {text:?}", pipeline["seed"]);
+            }
+        }
+    }
+    Ok(())
 }
 
 #[test]
@@ -49,6 +69,18 @@ fn recorded(path: &str) -> Vec<Value> {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
+fn pipelines() -> Vec<Value> {
+    let path = std::env::var("SUBWORD_PIPELINES");
+    recorded(path.as_deref().unwrap_or("tests/recorded/pipelines.json"))
+}
+
+fn open_pipeline(pipeline: &Value) -> Result<Tokenizer> {
+    match pipeline["model"].as_str() {
+        Some(model) => open(&BASE64_STANDARD.decode(model).unwrap()),
+        None => open(pipeline["json"].to_string().as_bytes()),
+    }
+}
+
 fn open(file: &[u8]) -> Result<Tokenizer> {
     Tokenizer::new(format::read(file, &Default::default())?)
 }
@@ -63,11 +95,7 @@ fn utf16_offsets(text: &str, tokens: &Tokens) -> Value {
 }
 
 fn first_fault(pipeline: &Value) -> Result<Option<String>> {
-    let file = match pipeline["model"].as_str() {
-        Some(model) => BASE64_STANDARD.decode(model).unwrap(),
-        None => pipeline["json"].to_string().into_bytes(),
-    };
-    let mut tokenizer = open(&file)?;
+    let mut tokenizer = open_pipeline(pipeline)?;
     let cold = first_wrong_case(&mut tokenizer, pipeline)?;
     tokenizer.warm_up();
     Ok(cold.or(first_wrong_case(&mut tokenizer, pipeline)?))
