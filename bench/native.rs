@@ -1,8 +1,8 @@
 //! Times the Rust API for `npm run bench -- native`.
 //!
 //! Takes a tokenizer file, and then text files whose documents are parted by NUL. Prints the
-//! milliseconds from the file's bytes to the first ids, and then for each text file the MB/s of
-//! encoding and of decoding.
+//! milliseconds from the file's bytes to the first ids, those of warming up, and then for each text
+//! file the MB/s of encoding and of decoding.
 
 use std::{env, error::Error, fs, hint::black_box, time::Instant};
 use subword::{Result, Tokenizer, format};
@@ -16,6 +16,11 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
 
     let start = Instant::now();
     let mut tokenizer = Tokenizer::new(format::read(&file, &format::ReadOptions::default())?)?;
+    tokenizer.encode("Hello, world")?;
+    println!("{}", start.elapsed().as_secs_f64() * 1e3);
+
+    let start = Instant::now();
+    tokenizer.warm_up();
     tokenizer.encode("Hello, world")?;
     println!("{}", start.elapsed().as_secs_f64() * 1e3);
 

@@ -15,13 +15,13 @@ export async function measure({ vocabularies, scratch }) {
   const texts = KINDS.map((kind) => join(scratch, kind));
   for (const [index, kind] of KINDS.entries()) writeFileSync(texts[index], documents(kind).join("\0"));
 
-  const rows = [["MB/s of encode / decode", "Load", ...KINDS]];
+  const rows = [["MB/s of encode / decode", "Load", "Warm-up", ...KINDS]];
   for (const name of vocabularies) {
     const { json, ranks } = (await locate(name)).files;
     const printed = execFileSync("cargo", [...CARGO, json ?? ranks, ...texts], { cwd: root, encoding: "utf8" });
-    const [load, ...speeds] = printed.trim().split("\n");
+    const [load, warmUp, ...speeds] = printed.trim().split("\n");
     const show = (line) => line.split(" ").map(Number).map(figure).join(" / ");
-    rows.push([name, duration(Number(load)), ...speeds.map(show)]);
+    rows.push([name, duration(Number(load)), duration(Number(warmUp)), ...speeds.map(show)]);
   }
   return table(rows);
 }
