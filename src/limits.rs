@@ -2,9 +2,10 @@
 
 /// Bits in a token id. The tables keep other things in the rest of its `u32`.
 pub(crate) const ID_BITS: u32 = 21;
+pub(crate) const ID_MASK: u32 = (1 << ID_BITS) - 1;
 
 /// The highest token id: twice the largest published vocabulary.
-pub const MAX_ID: u32 = (1 << ID_BITS) - 2;
+pub const MAX_ID: u32 = ID_MASK - 1;
 
 /// Bytes of UTF-8 in the text of one call.
 pub const MAX_TEXT_BYTES: usize = 256 << 20;

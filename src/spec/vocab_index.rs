@@ -1,11 +1,9 @@
 use super::Vocab;
 use crate::{
     key::{KEY_BYTES, Key, hash_long, scale},
-    limits::ID_BITS,
+    limits::{ID_BITS, ID_MASK},
 };
 use alloc::{vec, vec::Vec};
-
-const ID_MASK: u32 = (1 << ID_BITS) - 1;
 
 /// Finds ids by spelling. It holds only ids, so each look-up needs the vocabulary too.
 #[derive(Clone, Debug)]

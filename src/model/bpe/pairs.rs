@@ -2,7 +2,7 @@
 
 use crate::{
     key::{prefetch, scale},
-    limits::ID_BITS,
+    limits::ID_MASK,
     spec::Merge,
 };
 use alloc::{vec, vec::Vec};
@@ -13,7 +13,7 @@ use wide::u32x4;
 pub const NEVER: u32 = u32::MAX >> 6;
 
 /// No token has this id, so it merges with nothing.
-pub const NO_ID: u32 = (1 << ID_BITS) - 1;
+pub const NO_ID: u32 = ID_MASK;
 
 /// What a pair becomes. The lowest rank merges first.
 #[derive(Clone, Copy)]

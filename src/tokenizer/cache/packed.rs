@@ -1,12 +1,15 @@
 //! The tokens of a short word in 16 bytes, and copying them out without a branch.
 
-use crate::{Span, Tokens, key::KEY_BYTES, limits::ID_BITS};
+use crate::{
+    Span, Tokens,
+    key::KEY_BYTES,
+    limits::{ID_BITS, ID_MASK},
+};
 use alloc::vec::Vec;
 use bytemuck::Zeroable;
 use wide::u32x4;
 
 // A token is its id, then the places of its first and last bytes in the word.
-const ID_MASK: u32 = (1 << ID_BITS) - 1;
 const FIRST_SHIFT: u32 = ID_BITS;
 const LAST_SHIFT: u32 = FIRST_SHIFT + 4;
 /// The first token also has their count.
