@@ -1,10 +1,10 @@
-//! Generates the Unicode tables that `src/unicode` includes.
+//! Generates the Unicode tables that `src/text/unicode` includes.
 //!
 //! Each table comes from the crate that the reference tokenizers use for the same step. Those
 //! crates are of different ages, so the tables follow different versions of Unicode on purpose.
 
 mod classes;
-#[path = "../src/unicode/grapheme_kind.rs"]
+#[path = "../src/text/unicode/grapheme_kind.rs"]
 mod grapheme_kind;
 mod graphemes;
 mod normalization;

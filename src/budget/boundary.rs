@@ -3,7 +3,7 @@
 //! The `last_` functions look for a position in `from < at <= limit`, and the `first_` ones in
 //! `from <= at < limit`. All of them keep graphemes whole.
 
-use crate::unicode::{Class, class, is_grapheme_boundary};
+use crate::text::unicode::{Class, class, is_grapheme_boundary};
 
 /// The best cut for a piece that should reach past `from`: the end of a paragraph, or else of a
 /// sentence, or else of a line. Lines come last because prose is often wrapped in mid-sentence.

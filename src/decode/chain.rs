@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result, Spec,
     error::bail,
-    regex::{Matcher, RegexEngine},
+    pattern::{Matcher, RegexEngine},
     spec::{Decoder, Normalizer, Pattern, PieceKind, Prepend},
 };
 use alloc::{borrow::Cow, string::String, vec::Vec};

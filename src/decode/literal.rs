@@ -1,7 +1,7 @@
 //! Finding and replacing a literal in a token that may not have ended yet.
 
 use super::pieces::Pieces;
-use crate::utf8;
+use crate::text::utf8;
 
 /// Where `pattern` is in `text`, or may begin if the token goes on. Failing both, the end.
 pub(super) fn find(text: &[u8], ends: bool, pattern: &[u8]) -> usize {

@@ -17,11 +17,12 @@ mod utf16;
 mod utf8;
 
 use crate::{
-    Error, Result, Spec, Tokenizer, byte_level,
+    Error, Result, Spec, Tokenizer,
     error::{bail, error},
     limits::MAX_TEXT_BYTES,
-    regex::RegexEngine,
+    pattern::RegexEngine,
     spec::{Decoder, Model, Normalizer, PieceKind},
+    text::byte_level,
 };
 use alloc::{borrow::Cow, string::String, vec, vec::Vec};
 use chain::{Chain, Progress, Token};

@@ -8,7 +8,7 @@ use super::{
     pieces::Pieces,
     utf8::{self, Invalid, REPLACEMENT, Replacement},
 };
-use crate::{Result, byte_level, regex::Matcher, spec::PieceKind};
+use crate::{Result, pattern::Matcher, spec::PieceKind, text::byte_level};
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use core::mem::take;
 

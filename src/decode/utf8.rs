@@ -1,6 +1,6 @@
 //! Bytes that may not be UTF-8: tokens can end in the middle of a character.
 
-use crate::utf8::is_continuation;
+use crate::text::utf8::is_continuation;
 use alloc::{string::String, vec::Vec};
 
 pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();

@@ -2,8 +2,8 @@
 
 use super::Lexicon;
 use crate::{
-    key::{Key, hash_long, prefetch, scale},
     limits::ID_BITS,
+    table::key::{Key, hash_long, prefetch, scale},
 };
 use alloc::vec::Vec;
 

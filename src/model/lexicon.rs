@@ -1,6 +1,6 @@
 //! The vocabulary as the bytes that a model meets in text.
 
-use crate::{byte_level, spec::Vocab};
+use crate::{spec::Vocab, text::byte_level};
 use alloc::vec::Vec;
 use wide::u8x16;
 

@@ -6,7 +6,7 @@
 
 use crate::{
     Words,
-    utf8::{char_len, is_continuation},
+    text::utf8::{char_len, is_continuation},
 };
 use alloc::{boxed::Box, vec, vec::Vec};
 use core::ops::Range;

@@ -8,7 +8,7 @@ use crate::{
     error::bail,
     limits::MAX_ID,
     spec::{self, Algorithm, Merge, PieceKind, SentencePiece, Vocab, user_defined_score},
-    utf8::{char_len, is_continuation},
+    text::utf8::{char_len, is_continuation},
 };
 use alloc::vec::Vec;
 
@@ -105,7 +105,7 @@ fn with_every_char(tokens: Dictionary, pieces: &[u64]) -> Result<Dictionary> {
         let text = tokens.lexicon.get(piece as u32);
         for at in (0..text.len()).filter(|&at| !is_continuation(text[at])) {
             if tokens.get(&text[at..at + char_len(text[at])]).is_none() {
-                missing.push(crate::utf8::char_at(text, at).0 as u64);
+                missing.push(crate::text::utf8::char_at(text, at).0 as u64);
             }
         }
     }

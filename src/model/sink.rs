@@ -1,6 +1,6 @@
 //! What a model is given, and where it puts the tokens.
 
-use crate::{Result, Tokens, utf8::is_continuation};
+use crate::{Result, Tokens, text::utf8::is_continuation};
 use core::ops::Range;
 
 /// A word to encode.

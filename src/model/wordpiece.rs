@@ -3,8 +3,8 @@
 use super::{Lexicon, Sink, unknown::Unknown};
 use crate::{
     Result, spec,
-    trie::{Node, Trie},
-    utf8::is_continuation,
+    table::trie::{Node, Trie},
+    text::utf8::is_continuation,
 };
 use alloc::vec::Vec;
 

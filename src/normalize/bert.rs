@@ -8,10 +8,12 @@ use super::{
 };
 use crate::{
     Result,
-    rewrite::Draft,
-    unicode::{
-        self,
-        decomposition::{combining_class, decompose},
+    text::{
+        rewrite::Draft,
+        unicode::{
+            self,
+            decomposition::{combining_class, decompose},
+        },
     },
 };
 use alloc::{boxed::Box, string::String, vec, vec::Vec};

@@ -6,9 +6,11 @@
 use super::Step;
 use crate::{
     Result,
-    regex::ByteSet,
-    rewrite::{Draft, Short, Writer},
-    utf8::char_at,
+    pattern::ByteSet,
+    text::{
+        rewrite::{Draft, Short, Writer},
+        utf8::char_at,
+    },
 };
 use alloc::{boxed::Box, string::String, vec::Vec};
 use once_cell::race::OnceBox;

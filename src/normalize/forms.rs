@@ -4,7 +4,7 @@
 //! into the character before it calls for the whole algorithm, on just its own cluster.
 
 use super::char_table::{CharTable, Entry, Rule};
-use crate::{
+use crate::text::{
     rewrite::Writer,
     unicode::decomposition::{
         UNSTABLE_LEADS, combining_class, compose, composes_backward, decompose,

@@ -15,9 +15,9 @@ mod tests;
 
 use crate::{
     Result,
-    regex::RegexEngine,
-    rewrite::{Draft, Rewrites},
+    pattern::RegexEngine,
     spec::Normalizer,
+    text::rewrite::{Draft, Rewrites},
 };
 use alloc::{boxed::Box, vec::Vec};
 use forms::Form;

@@ -4,7 +4,7 @@ use super::{
     Step,
     char_table::{ALL_LEADS, CharTable, Rule},
 };
-use crate::{byte_level, unicode};
+use crate::text::{byte_level, unicode};
 use alloc::{boxed::Box, string::String};
 
 struct PerChar(fn(char, &mut String));

@@ -11,8 +11,10 @@ use super::{
 };
 use crate::{
     Result,
-    rewrite::{Draft, Writer},
-    unicode::{is_grapheme_boundary, joins_a_neighbour},
+    text::{
+        rewrite::{Draft, Writer},
+        unicode::{is_grapheme_boundary, joins_a_neighbour},
+    },
 };
 use alloc::{boxed::Box, string::String};
 use core::ops::Range;

@@ -1,7 +1,7 @@
 //! Puts a prefix before any text that is not empty.
 
 use super::Step;
-use crate::{Result, rewrite::Draft};
+use crate::{Result, text::rewrite::Draft};
 use alloc::string::String;
 
 pub struct Prepend(pub String);

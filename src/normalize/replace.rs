@@ -3,9 +3,9 @@
 use super::Step;
 use crate::{
     Result,
-    regex::{Matcher, RegexEngine},
-    rewrite::{Draft, ReplaceChar, Short},
+    pattern::{Matcher, RegexEngine},
     spec::Pattern,
+    text::rewrite::{Draft, ReplaceChar, Short},
 };
 use alloc::{boxed::Box, string::String};
 

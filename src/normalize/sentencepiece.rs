@@ -6,11 +6,13 @@
 use super::{Step, char_map::CharMap};
 use crate::{
     Result,
-    regex::ByteSet,
-    rewrite::{Draft, ESCAPED_SPACE, Short, Writer},
+    pattern::ByteSet,
     spec::SentencePieceNormalizer,
-    trie::Trie,
-    utf8::char_len,
+    table::trie::Trie,
+    text::{
+        rewrite::{Draft, ESCAPED_SPACE, Short, Writer},
+        utf8::char_len,
+    },
 };
 use alloc::{boxed::Box, string::String};
 

@@ -1,7 +1,7 @@
 //! Drops whitespace from the ends.
 
 use super::Step;
-use crate::{Result, rewrite::Draft};
+use crate::{Result, text::rewrite::Draft};
 
 pub struct Strip {
     pub left: bool,

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    regex::default_engine,
+    pattern::default_engine,
     spec::{Pattern, SentencePieceNormalizer},
 };
 

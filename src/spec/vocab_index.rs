@@ -1,7 +1,7 @@
 use super::Vocab;
 use crate::{
-    key::{KEY_BYTES, Key, hash_long, scale},
     limits::{ID_BITS, ID_MASK},
+    table::key::{KEY_BYTES, Key, hash_long, scale},
 };
 use alloc::{vec, vec::Vec};
 

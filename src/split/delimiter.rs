@@ -2,7 +2,7 @@
 
 use crate::{
     Result, Words,
-    regex::{CharClass, Matcher},
+    pattern::{CharClass, Matcher},
     spec::SplitBehavior,
 };
 use core::ops::Range;

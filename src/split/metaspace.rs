@@ -3,11 +3,13 @@
 use super::{delimiter::Delimiter, respell};
 use crate::{
     Result, Words,
-    regex::{CharClass, Matcher},
-    rewrite::{Draft, ESCAPED_SPACE, ReplaceChar, Short},
+    pattern::{CharClass, Matcher},
     spec::{self, Prepend, SplitBehavior},
-    unicode::Class,
-    utf8::char_at,
+    text::{
+        rewrite::{Draft, ESCAPED_SPACE, ReplaceChar, Short},
+        unicode::Class,
+        utf8::char_at,
+    },
 };
 use alloc::vec;
 

@@ -11,11 +11,12 @@ use crate::{
     Result, Words,
     error::bail,
     normalize::Normalizers,
-    regex::{CharClass, Matcher, RegexEngine},
-    rewrite::Rewrites,
-    scan::Scanner,
+    pattern::{CharClass, Matcher, RegexEngine, scan::Scanner},
     spec::{self, Pattern, PreTokenizer, Prepend, SplitBehavior, patterns},
-    unicode::{self, Class},
+    text::{
+        rewrite::Rewrites,
+        unicode::{self, Class},
+    },
 };
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -1,9 +1,12 @@
 //! Rewriting the words of a text, which moves the cuts between them.
 
 use crate::{
-    Result, Words, byte_level,
-    rewrite::{Draft, Writer},
-    utf8::is_continuation,
+    Result, Words,
+    text::{
+        byte_level,
+        rewrite::{Draft, Writer},
+        utf8::is_continuation,
+    },
 };
 use core::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use crate::{
     Words,
-    unicode::{Script, script},
+    text::unicode::{Script, script},
 };
 use core::ops::Range;
 

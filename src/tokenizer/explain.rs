@@ -2,10 +2,11 @@
 
 use super::{TextOptions, Tokenizer};
 use crate::{
-    MergeStep, Result, Span, Tokens, byte_level,
+    MergeStep, Result, Span, Tokens,
     error::bail,
     model::{Kind, Sink, Spelling},
     spec::{self, PieceKind, Slot, byte_of_token},
+    text::byte_level,
 };
 use alloc::{string::String, vec::Vec};
 

@@ -1,7 +1,7 @@
 //! Which added tokens one call lets the text spell.
 
 use super::{AllowedSpecial, TextOptions};
-use crate::added::{AddedTokens, Rule};
+use crate::tokenizer::added::{AddedTokens, Rule};
 use core::ops::Range;
 
 #[derive(Clone, Copy)]

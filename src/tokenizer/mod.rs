@@ -3,6 +3,7 @@
 //! A text goes through the [`pipeline`] to become words, and each word through the [`encoder`],
 //! which asks the [`cache`] first and the model only for a word that is new.
 
+mod added;
 mod cache;
 mod check;
 mod encoder;
@@ -22,9 +23,9 @@ use crate::{
     decode::Decoding,
     model::Model,
     normalize::Normalizers,
-    regex::{RegexEngine, default_engine},
-    rewrite::Rewrites,
+    pattern::{RegexEngine, default_engine},
     spec::Normalizer,
+    text::rewrite::Rewrites,
 };
 use alloc::{boxed::Box, string::String};
 use encoder::Encoder;

@@ -4,9 +4,9 @@ use super::pipeline::added_spellings;
 use crate::{
     Result, Spec,
     normalize::Normalizers,
-    regex::RegexEngine,
+    pattern::RegexEngine,
     spec::{AddedToken, VocabIndex},
-    trie::Trie,
+    table::trie::Trie,
 };
 use alloc::{boxed::Box, string::String, vec::Vec};
 use hashbrown::HashMap;

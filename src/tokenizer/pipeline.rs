@@ -9,15 +9,15 @@ use super::{
 };
 use crate::{
     Result, Span, Spec, Tokens, Words,
-    added::{AddedTokens, Rule, Segment},
     error::bail,
     limits::MAX_TEXT_BYTES,
     model::{Spelling, kept_whole},
     normalize::Normalizers,
-    regex::RegexEngine,
-    rewrite::Rewrites,
+    pattern::RegexEngine,
     spec::{AddedToken, Model},
     split::{PreTokenizers, spell_with_spaces},
+    text::rewrite::Rewrites,
+    tokenizer::added::{AddedTokens, Rule, Segment},
 };
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;

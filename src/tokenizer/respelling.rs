@@ -9,8 +9,9 @@ use crate::{
 pub fn can_read_bytes(spec: &Spec) -> bool {
     let Model::Bpe(model) = &spec.model else { return false };
     let has_every_byte = || {
-        let is_byte =
-            |token: &str| token.parse().is_ok_and(|c| crate::byte_level::to_byte(c).is_some());
+        let is_byte = |token: &str| {
+            token.parse().is_ok_and(|c| crate::text::byte_level::to_byte(c).is_some())
+        };
         spec.vocab.iter().filter(|(_, token)| is_byte(token)).nth(255).is_some()
     };
     matches!(spec.pre_tokenizers.last(), Some(PreTokenizer::ByteLevel { .. }))

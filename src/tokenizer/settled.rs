@@ -8,7 +8,7 @@ use super::{TextOptions, Tokenizer};
 use crate::{
     Result, Tokens,
     spec::{Pattern, PreTokenizer},
-    unicode::{Class, class},
+    text::unicode::{Class, class},
 };
 
 /// More than a normaliser's rule or a contraction looks ahead.

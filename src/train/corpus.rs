@@ -10,10 +10,10 @@ use super::{
 use crate::{
     Result, Words,
     normalize::Normalizers,
-    regex::{self, ByteSet},
-    rewrite::Rewrites,
+    pattern::{self, ByteSet},
     split::PreTokenizers,
-    trie::Trie,
+    table::trie::Trie,
+    text::rewrite::Rewrites,
 };
 
 pub(super) struct Corpus {
@@ -35,14 +35,14 @@ impl Corpus {
     pub fn new(job: &Job) -> Result<Self> {
         let splitter = match job.options.kind {
             Kind::ByteBpe | Kind::WordPiece => Splitter::Stages {
-                stages: PreTokenizers::new(&job.pre_tokenizers, regex::default_engine, true)?,
+                stages: PreTokenizers::new(&job.pre_tokenizers, pattern::default_engine, true)?,
                 rewritten: Rewrites::default(),
                 words: Words::default(),
             },
             _ => Splitter::SentencePiece(Spans::new(&job.options)),
         };
         Ok(Self {
-            normalizers: Normalizers::new(&job.normalizers, regex::default_engine)?,
+            normalizers: Normalizers::new(&job.normalizers, pattern::default_engine)?,
             normalized: Rewrites::default(),
             splitter,
             markers: Markers::new(&job.vocabulary.reserved),

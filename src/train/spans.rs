@@ -5,7 +5,7 @@ use super::{
     options::{Kind, Options},
     spelling::CharArray,
 };
-use crate::unicode::{Script, script};
+use crate::text::unicode::{Script, script};
 
 /// How SentencePiece spells a space.
 pub(super) const SPACE: char = '▁';

@@ -3,7 +3,7 @@
 use crate::utf16;
 use js_sys::{Function, JsString, Uint32Array};
 use std::{ops::Range, sync::OnceLock};
-use subword::{Error, ErrorKind, Result, regex::Regex};
+use subword::{Error, ErrorKind, Result, pattern::Regex};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

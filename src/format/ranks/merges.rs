@@ -6,9 +6,10 @@
 //! merge of that lone run is the only one that can ever produce it.
 
 use crate::{
-    Result, byte_level,
+    Result,
     error::bail,
     spec::{Merge, Vocab, VocabIndex},
+    text::byte_level,
 };
 use alloc::{vec, vec::Vec};
 

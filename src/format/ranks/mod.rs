@@ -14,9 +14,10 @@ use super::{
     vocabulary::VocabBuilder,
 };
 use crate::{
-    Result, byte_level,
+    Result,
     error::{bail, error},
     spec::{AddedToken, Bpe, Decoder, Model, Spec, Vocab},
+    text::byte_level,
 };
 use alloc::{string::String, vec, vec::Vec};
 use base64::Engine;

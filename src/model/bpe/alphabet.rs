@@ -5,7 +5,7 @@ use crate::{
     Result,
     model::{Spelling, dictionary::Dictionary, unknown::Unknown},
     spec,
-    utf8::char_len,
+    text::utf8::char_len,
 };
 use alloc::vec::Vec;
 

@@ -15,8 +15,8 @@ use super::{
 use crate::{
     Result,
     error::bail,
-    key::KEY_BYTES,
     spec::{self, Merge, Vocab},
+    table::key::KEY_BYTES,
 };
 use alloc::{vec, vec::Vec};
 use alphabet::Alphabet;

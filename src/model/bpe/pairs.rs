@@ -1,9 +1,9 @@
 //! Which pairs of tokens merge, and in what order.
 
 use crate::{
-    key::{prefetch, scale},
     limits::ID_MASK,
     spec::Merge,
+    table::key::{prefetch, scale},
 };
 use alloc::{vec, vec::Vec};
 use wide::u32x4;

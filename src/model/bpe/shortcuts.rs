@@ -7,7 +7,7 @@ use super::{
 use crate::{
     model::{Spelling, dictionary::Dictionary},
     spec::Merge,
-    utf8::char_len,
+    text::utf8::char_len,
 };
 use alloc::{vec, vec::Vec};
 

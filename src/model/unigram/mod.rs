@@ -7,8 +7,8 @@ use super::{Lexicon, Seams, Sink, unknown::Unknown};
 use crate::{
     Result,
     spec::{self, Vocab},
-    trie::Trie,
-    utf8::char_len,
+    table::trie::Trie,
+    text::utf8::char_len,
 };
 use alloc::vec::Vec;
 

@@ -1,7 +1,7 @@
 //! The `n` most probable spellings of a text.
 
 use super::{UNKNOWN, Unigram};
-use crate::{Result, Tokens, model::Sink, utf8::char_len};
+use crate::{Result, Tokens, model::Sink, text::utf8::char_len};
 use alloc::{collections::VecDeque, vec, vec::Vec};
 
 /// The best spellings of the text so far, which grow a word at a time.

@@ -1,7 +1,7 @@
 //! A spelling drawn at random, each in proportion to its probability to the power `alpha`.
 
 use super::Unigram;
-use crate::{Result, model::Sink, utf8::is_continuation};
+use crate::{Result, model::Sink, text::utf8::is_continuation};
 use alloc::{vec, vec::Vec};
 
 impl Unigram {

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     Tokens, Words,
-    key::{KEY_BYTES, Key},
-    words::{Cursor, list_bits},
+    table::key::{KEY_BYTES, Key},
+    text::words::{Cursor, list_bits},
 };
 use alloc::boxed::Box;
 use bytemuck::Zeroable;

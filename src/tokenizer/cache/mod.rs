@@ -10,7 +10,7 @@ mod passes;
 
 use crate::{
     Tokens,
-    key::{KEY_BYTES, Key},
+    table::key::{KEY_BYTES, Key},
 };
 use alloc::{boxed::Box, vec::Vec};
 use bytemuck::Zeroable;

@@ -2,8 +2,8 @@
 
 use crate::{
     Span, Tokens,
-    key::KEY_BYTES,
     limits::{ID_BITS, ID_MASK},
+    table::key::KEY_BYTES,
 };
 use alloc::vec::Vec;
 use bytemuck::Zeroable;

@@ -4,7 +4,7 @@
 //! that miss the processor's caches overlap, where one word at a time would wait for each in turn.
 
 use super::{Cache, packed::Packed};
-use crate::key::{Key, Windows, prefetch};
+use crate::table::key::{Key, Windows, prefetch};
 
 /// V8 does not unroll loops, and so these go by so many words at a time, a few past the last.
 pub const GROUP: usize = 8;

@@ -2,8 +2,9 @@
 
 use super::{Job, precompiled};
 use crate::{
-    Result, Spec, byte_level,
+    Result, Spec,
     spec::{Bpe, Decoder, Model, Normalizer, PreTokenizer},
+    text::byte_level,
     train::{
         Options, bpe, counts::WordCounts, spelling::Spelling, steps::Pace, vocabulary::Vocabulary,
     },

@@ -1,7 +1,7 @@
 //! Replacing one character wherever it occurs, as is done to every space on the way to `▁`.
 
 use super::{Short, Writer};
-use crate::{regex::ByteSet, utf8::char_at};
+use crate::{pattern::ByteSet, text::utf8::char_at};
 use core::ops::Range;
 
 /// How SentencePiece spells a space.

@@ -6,7 +6,7 @@
 //! from one to the next.
 
 use super::{Contractions, Digits, Family, Letters, Scanner, bytes::Block};
-use crate::unicode::{Class, class};
+use crate::text::unicode::{Class, class};
 use core::ops::RangeInclusive;
 
 /// Every character that starts with one of these, which is most of Chinese, is an uncased letter.
@@ -183,7 +183,7 @@ fn masks_by_class(text: &str, at: usize, mut firsts: u64) -> [u64; 16] {
     while firsts != 0 {
         let offset = firsts.trailing_zeros() as usize;
         firsts &= firsts - 1;
-        let (c, len) = crate::utf8::char_at(text.as_bytes(), at + offset);
+        let (c, len) = crate::text::utf8::char_at(text.as_bytes(), at + offset);
         masks[class(c) as usize] |= ((1 << len) - 1) << offset;
     }
     masks

@@ -1,7 +1,7 @@
 //! One word at a time: the pattern's alternatives, tried in its order.
 
 use super::{Contractions, Digits, Family, Letters, Scanner};
-use crate::unicode::{Class, class};
+use crate::text::unicode::{Class, class};
 
 /// A set of [`Class`]es.
 type Classes = u16;

@@ -3,7 +3,7 @@
 //! Whatever is in the least doubt gives `None`, and is left to the general engine.
 
 use super::CharClass;
-use crate::unicode::{Class, DIGIT, Properties};
+use crate::text::unicode::{Class, DIGIT, Properties};
 use alloc::vec::Vec;
 
 const METACHARACTERS: &str = r"\^$.|?*+()[]{}";

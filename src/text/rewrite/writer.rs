@@ -1,7 +1,7 @@
 //! One pass over a text, from left to right. What the pass does not mention is kept.
 
 use super::Edit;
-use crate::{Result, error::bail, limits::MAX_TEXT_BYTES, utf8::char_len};
+use crate::{Result, error::bail, limits::MAX_TEXT_BYTES, text::utf8::char_len};
 use alloc::vec::Vec;
 use core::ops::Range;
 use wide::u8x16;

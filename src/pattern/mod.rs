@@ -10,6 +10,7 @@ mod char_class;
 mod fancy;
 mod matcher;
 mod parse;
+pub(crate) mod scan;
 
 use crate::Result;
 use alloc::boxed::Box;

@@ -103,7 +103,7 @@ fn find_counted(
 #[cfg(all(test, feature = "regex"))]
 mod tests {
     use super::*;
-    use crate::regex::default_engine;
+    use crate::pattern::default_engine;
     use alloc::vec::Vec;
 
     fn matches(matcher: &Matcher, text: &str) -> Vec<Range<usize>> {

@@ -1,7 +1,7 @@
 //! A set of characters, and where its members are in a text.
 
 use super::byte_set::{ByteSet, first_byte};
-use crate::{
+use crate::text::{
     unicode::{self, Properties},
     utf8::char_at,
 };

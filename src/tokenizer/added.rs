@@ -1,6 +1,6 @@
 //! Added tokens: literals that are picked out of the text before the model sees it.
 
-use crate::{regex::ByteSet, spec::AddedToken, trie::Trie, unicode::is_word};
+use crate::{pattern::ByteSet, spec::AddedToken, table::trie::Trie, text::unicode::is_word};
 use alloc::vec::Vec;
 use core::ops::Range;
 

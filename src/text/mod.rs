@@ -1,0 +1,8 @@
+//! Text as the stages see it: its characters, its words, and the edits made to it.
+
+pub mod byte_level;
+pub mod rewrite;
+pub mod tokens;
+pub mod unicode;
+pub mod utf8;
+pub mod words;
