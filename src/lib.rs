@@ -8,7 +8,7 @@
 //!
 //! // BERT's vocab.txt: a token on each line. A tokenizer.json or a .model opens the same way.
 //! let file = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nhello\ntoken\n##izers\n!\n";
-//! let mut tokenizer = Tokenizer::new(format::read(file.as_bytes(), &ReadOptions::default())?)?;
+//! let tokenizer = Tokenizer::new(format::read(file.as_bytes(), &ReadOptions::default())?)?;
 //!
 //! let ids = tokenizer.encode("Hello tokenizers!")?;
 //! assert_eq!(ids, [2, 5, 6, 7, 8, 3]);

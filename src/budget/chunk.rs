@@ -24,7 +24,7 @@ impl Tokenizer {
     ///
     /// A chunk ends with a paragraph, a sentence or a line, in that order of preference, if that
     /// leaves it at least half full. Otherwise it ends with a word, a grapheme or a character.
-    pub fn chunk(&mut self, text: &str, budget: &Budget, overlap: usize) -> Result<Vec<Chunk>> {
+    pub fn chunk(&self, text: &str, budget: &Budget, overlap: usize) -> Result<Vec<Chunk>> {
         let meter = Meter::new(self, budget)?;
         let room = meter.room;
         if overlap >= room {

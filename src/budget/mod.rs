@@ -8,7 +8,7 @@
 //! use subword::{Tokenizer, format};
 //!
 //! let vocab = b"[UNK]\n[CLS]\n[SEP]\ngo\non\n.\n";
-//! let mut bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
+//! let bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
 //! let (text, budget) = ("Go on. Go on on.", Budget::new(6));
 //! assert!(!bert.fits(text, &budget)?);
 //! assert_eq!(bert.truncate(text, &budget, Keep::Start)?.text(), "Go on. Go");
@@ -56,7 +56,7 @@ impl<'a> Budget<'a> {
 
 impl Tokenizer {
     /// Whether `text` is within `budget`. It stops at the limit, however long the text is.
-    pub fn fits(&mut self, text: &str, budget: &Budget) -> Result<bool> {
+    pub fn fits(&self, text: &str, budget: &Budget) -> Result<bool> {
         if self.template_len(&budget.options(), false) > budget.max_tokens {
             return Ok(false);
         }
@@ -67,14 +67,14 @@ impl Tokenizer {
 
 /// Measures texts against what the template leaves of a budget.
 struct Meter<'a> {
-    tokenizer: &'a mut Tokenizer,
+    tokenizer: &'a Tokenizer,
     options: TextOptions<'a>,
     room: usize,
     scratch: Tokens,
 }
 
 impl<'a> Meter<'a> {
-    fn new(tokenizer: &'a mut Tokenizer, budget: &Budget<'a>) -> Result<Self> {
+    fn new(tokenizer: &'a Tokenizer, budget: &Budget<'a>) -> Result<Self> {
         let options = budget.options();
         let room = tokenizer.room(budget.max_tokens, "maxTokens", &options, false)?;
         Ok(Self { tokenizer, options: options.for_text(0, 0), room, scratch: Tokens::default() })

@@ -36,7 +36,7 @@ impl Tokenizer {
     /// Cuts `text` so that it is within `budget` when encoded again.
     ///
     /// Cuts fall between graphemes, or between characters if not even one grapheme fits.
-    pub fn truncate<'a>(&mut self, text: &'a str, budget: &Budget, keep: Keep) -> Result<Kept<'a>> {
+    pub fn truncate<'a>(&self, text: &'a str, budget: &Budget, keep: Keep) -> Result<Kept<'a>> {
         let mut meter = Meter::new(self, budget)?;
         if meter.count(text)? <= meter.room {
             return Ok(Kept { head: text, tail: "" });

@@ -7,7 +7,7 @@
 //! use subword::{Tokenizer, format};
 //!
 //! let vocab = b"[PAD]\n[UNK]\n[CLS]\n[SEP]\nplay\n##ing\n";
-//! let mut bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
+//! let bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
 //! assert_eq!(bert.encode("playing")?, [2, 4, 5, 3]);
 //!
 //! let options = EncodeOptions { padding: Some(Padding::Longest), ..Default::default() };
@@ -62,19 +62,19 @@ impl<'a> Input<'a> {
 
 impl Tokenizer {
     /// The ids of `text`, within the model's template.
-    pub fn encode(&mut self, text: &str) -> Result<Vec<u32>> {
+    pub fn encode(&self, text: &str) -> Result<Vec<u32>> {
         let options = EncodeOptions { detail: Detail::Ids, ..EncodeOptions::default() };
         Ok(self.encode_batch([text], &options)?.tokens.ids)
     }
 
     /// The number of ids that [`encode`](Self::encode) gives.
-    pub fn count(&mut self, text: &str) -> Result<usize> {
+    pub fn count(&self, text: &str) -> Result<usize> {
         Ok(self.encode(text)?.len())
     }
 
     /// Encodes a text or a pair with masks and offsets: one row, or with `overflow` one per window.
     pub fn encode_plus<'a>(
-        &mut self,
+        &self,
         input: impl Into<Input<'a>>,
         options: &EncodeOptions,
     ) -> Result<Batch> {
@@ -83,7 +83,7 @@ impl Tokenizer {
 
     /// Encodes many texts or pairs.
     pub fn encode_batch<'a>(
-        &mut self,
+        &self,
         inputs: impl IntoIterator<Item = impl Into<Input<'a>>>,
         options: &EncodeOptions,
     ) -> Result<Batch> {
@@ -95,7 +95,7 @@ impl Tokenizer {
 
     /// Like [`encode_batch`](Self::encode_batch), reusing the room in `batch`.
     pub fn encode_batch_into(
-        &mut self,
+        &self,
         inputs: &[Input],
         options: &EncodeOptions,
         batch: &mut Batch,
@@ -123,7 +123,7 @@ impl Tokenizer {
     ///
     /// It reads ever longer beginnings, so the cost follows `count` and not the text.
     pub(crate) fn tokenize_head(
-        &mut self,
+        &self,
         text: &str,
         count: usize,
         options: &TextOptions,

@@ -8,7 +8,7 @@ const BARE: [Slot; 2] =
     [Slot::Text { sequence: 0, type_id: 0 }, Slot::Text { sequence: 1, type_id: 1 }];
 
 /// Appends the tokens of sequence 0 or 1.
-type PushText<'a> = dyn FnMut(&mut Tokenizer, usize, &mut Tokens) -> Result<()> + 'a;
+type PushText<'a> = dyn FnMut(&Tokenizer, usize, &mut Tokens) -> Result<()> + 'a;
 
 impl Tokenizer {
     fn slots(&self, is_pair: bool) -> &[Slot] {
@@ -47,7 +47,7 @@ impl Tokenizer {
 
     /// Appends one row for the input at `index`, leaving the texts' own tokens to `push_text`.
     pub(super) fn push_row(
-        &mut self,
+        &self,
         input: &Input,
         index: usize,
         options: &EncodeOptions,

@@ -51,7 +51,7 @@ impl Tokenizer {
 
     /// Appends a row for each window of the input at `index`. `uncut` is scratch space.
     pub(super) fn push_windows(
-        &mut self,
+        &self,
         input: &Input,
         index: usize,
         cut: &Cut,

@@ -68,7 +68,7 @@ pub enum TokenKind {
 impl Tokenizer {
     /// Tokenizes `text`, and tells what happened on the way.
     pub fn explain(
-        &mut self,
+        &self,
         text: &str,
         options: &TextOptions,
         add_special_tokens: bool,
@@ -92,7 +92,7 @@ impl Tokenizer {
         let mut explained = Vec::new();
         let mut rest = tokens.ids.iter().zip(&tokens.spans).zip(&tokens.words).peekable();
         for (word, number) in read.iter().zip(0..) {
-            let traced = match (&mut self.encoder.model.kind, word) {
+            let traced = match (&mut self.encoder.borrow_mut().model.kind, word) {
                 (Kind::Bpe(bpe), Some(word)) => bpe.trace(word.as_bytes())?,
                 _ => Vec::new(),
             };
@@ -135,12 +135,12 @@ impl Tokenizer {
 
     /// Runs the pipeline with one token for each word. Added tokens have no text of the model's.
     fn read_words(
-        &mut self,
+        &self,
         text: &str,
         options: &TextOptions,
     ) -> Result<(Vec<Option<String>>, Tokens)> {
         let (mut read, mut spans) = (Vec::new(), Tokens::default());
-        self.pipeline.run(text, options, &mut spans, &mut |text, words, out| {
+        self.pipeline.borrow_mut().run(text, options, &mut spans, &mut |text, words, out| {
             read.resize(out.tokens.ids.len(), None);
             for word in words.iter() {
                 read.push(Some(text[word.clone()].into()));
@@ -155,7 +155,7 @@ impl Tokenizer {
     }
 
     fn respell(&self, word: &str) -> String {
-        match self.pipeline.spelling {
+        match self.pipeline.borrow().spelling {
             Spelling::AsWritten => word.into(),
             Spelling::Bytes => word.bytes().map(byte_level::to_char).collect(),
             Spelling::PlainSpaces => word.chars().map(|c| if c == ' ' { '▁' } else { c }).collect(),

@@ -28,6 +28,7 @@ use crate::{
     text::rewrite::Rewrites,
 };
 use alloc::{boxed::Box, string::String};
+use core::cell::RefCell;
 use encoder::Encoder;
 use names::Names;
 use once_cell::race::OnceBox;
@@ -38,16 +39,13 @@ pub use explain::{ExplainedToken, ExplainedWord, Explanation, TokenKind};
 pub use options::{AllowedSpecial, Sample, TextOptions};
 
 /// Turns text into ids, and ids into text.
-///
-/// Encoding takes `&mut self`, as it fills a cache of words and reuses scratch space. For several
-/// threads, make one each from the same [`Spec`].
 pub struct Tokenizer {
     spec: Spec,
     regex: RegexEngine,
     names: Names,
-    pipeline: Pipeline,
-    encoder: Encoder,
-    trimmer: Option<Trimmer>,
+    pipeline: RefCell<Pipeline>,
+    encoder: RefCell<Encoder>,
+    trimmer: Option<RefCell<Trimmer>>,
     decoding: OnceBox<Decoding>,
     /// The pipeline's own may leave spaces unspelled.
     plain_normalizers: OnceBox<Normalizers>,
@@ -65,11 +63,11 @@ impl Tokenizer {
         let pipeline = Pipeline::new(&spec, regex)?;
         Ok(Self {
             names: Names::new(&spec, regex)?,
-            encoder: Encoder::new(Model::new(&spec, pipeline.spelling)?),
-            trimmer: spec.trim_offsets.map(Trimmer::new),
+            encoder: Encoder::new(Model::new(&spec, pipeline.spelling)?).into(),
+            trimmer: spec.trim_offsets.map(Trimmer::new).map(RefCell::new),
             decoding: OnceBox::new(),
             plain_normalizers: OnceBox::new(),
-            pipeline,
+            pipeline: pipeline.into(),
             regex,
             spec,
         })
@@ -82,7 +80,7 @@ impl Tokenizer {
 
     /// Appends the tokens of `text`, with no template.
     pub fn tokenize_into(
-        &mut self,
+        &self,
         text: &str,
         options: &TextOptions,
         tokens: &mut Tokens,
@@ -94,14 +92,20 @@ impl Tokenizer {
         if let Some(sample) = options.sample {
             self.sample_into(text, sample, options, tokens)?;
         } else {
-            let encoder = &mut self.encoder;
-            self.pipeline.run(text, options, tokens, &mut |text, words, out| {
+            let mut encoder = self.encoder.borrow_mut();
+            self.pipeline.borrow_mut().run(text, options, tokens, &mut |text, words, out| {
                 encoder.encode(text, words, out)
             })?;
         }
-        if let Some(trimmer) = self.trimmer.as_mut().filter(|_| options.offsets) {
+        if let Some(trimmer) = self.trimmer.as_ref().filter(|_| options.offsets) {
             let count = tokens.ids.len() - mark;
-            trimmer.trim(&self.spec, text, tokens, count, &self.pipeline.noted_spaces);
+            trimmer.borrow_mut().trim(
+                &self.spec,
+                text,
+                tokens,
+                count,
+                &self.pipeline.borrow().noted_spaces,
+            );
         }
         Ok(())
     }
@@ -133,14 +137,14 @@ impl Tokenizer {
     }
 
     /// Builds the tables that only pay on much text, without waiting for that much to come.
-    pub fn warm_up(&mut self) {
-        self.encoder.warm_up();
+    pub fn warm_up(&self) {
+        self.encoder.borrow_mut().warm_up();
     }
 
     /// Gives back the scratch space that a huge text took.
-    pub fn shrink(&mut self) {
-        self.pipeline.shrink();
-        self.encoder.model.shrink();
+    pub fn shrink(&self) {
+        self.pipeline.borrow_mut().shrink();
+        self.encoder.borrow_mut().model.shrink();
     }
 
     /// The tables for decoding, which are built on first use.

@@ -20,7 +20,7 @@ const MAX_N_BEST_WORK: usize = 1 << 24;
 
 impl Tokenizer {
     pub(super) fn sample_into(
-        &mut self,
+        &self,
         text: &str,
         sample: Sample,
         options: &TextOptions,
@@ -28,7 +28,7 @@ impl Tokenizer {
     ) -> Result<()> {
         let stored_dropout =
             if let spec::Model::Bpe(model) = &self.spec.model { model.dropout } else { None };
-        let model = &mut self.encoder.model.kind;
+        let model = &mut self.encoder.borrow_mut().model.kind;
         let strength = match (&model, sample.alpha, sample.dropout) {
             (Kind::Bpe(_), None, dropout) => dropout.or(stored_dropout).unwrap_or(USUAL_STRENGTH),
             (Kind::Unigram(_), alpha, None) => alpha.unwrap_or(USUAL_STRENGTH),
@@ -56,7 +56,7 @@ impl Tokenizer {
         }
 
         let mut random = fastrand::Rng::with_seed(sample.seed);
-        self.pipeline.run(text, options, tokens, &mut |text, words, out| {
+        self.pipeline.borrow_mut().run(text, options, tokens, &mut |text, words, out| {
             for word in words.iter() {
                 let mut sink =
                     Sink::new(text[word.clone()].as_bytes(), word.start, out.offsets, out.tokens);
@@ -73,8 +73,8 @@ impl Tokenizer {
 
     /// The `n` most probable spellings of `text` under a Unigram model, the best first, each with
     /// its log probability. There is no template.
-    pub fn n_best(&mut self, text: &str, n: usize) -> Result<Vec<(Vec<u32>, f64)>> {
-        let Kind::Unigram(model) = &self.encoder.model.kind else {
+    pub fn n_best(&self, text: &str, n: usize) -> Result<Vec<(Vec<u32>, f64)>> {
+        let Kind::Unigram(model) = &self.encoder.borrow().model.kind else {
             bail!(
                 InvalidArgument,
                 "only a Unigram tokenizer ranks spellings; for BPE, use `sample`"
@@ -91,10 +91,15 @@ impl Tokenizer {
             );
         }
         let (mut best, mut added) = (NBest::new(n), Tokens::default());
-        self.pipeline.run(text, &TextOptions::default(), &mut added, &mut |text, words, out| {
-            out.tokens.ids.drain(..).for_each(|id| best.push_token(id));
-            words.iter().try_for_each(|word| best.push_word(model, text[word].as_bytes()))
-        })?;
+        self.pipeline.borrow_mut().run(
+            text,
+            &TextOptions::default(),
+            &mut added,
+            &mut |text, words, out| {
+                out.tokens.ids.drain(..).for_each(|id| best.push_token(id));
+                words.iter().try_for_each(|word| best.push_word(model, text[word].as_bytes()))
+            },
+        )?;
         added.ids.into_iter().for_each(|id| best.push_token(id));
         Ok(best.finish())
     }

@@ -16,12 +16,12 @@ const MARGIN: usize = 16;
 
 impl Tokenizer {
     pub(super) fn tokenize_settled(
-        &mut self,
+        &self,
         text: &str,
         options: &TextOptions,
         tokens: &mut Tokens,
     ) -> Result<()> {
-        let Some(look_ahead) = self.pipeline.look_ahead() else { return Ok(()) };
+        let Some(look_ahead) = self.pipeline.borrow().look_ahead() else { return Ok(()) };
         let mut all = Tokens::default();
         self.tokenize_into(
             text,
@@ -58,7 +58,11 @@ impl Tokenizer {
             word if word != tokens.words[at - 1] => word + 2 <= last_word,
             _ => {
                 may_cut_words
-                    && self.encoder.model.is_firm_between(tokens.ids[at - 1], tokens.ids[at])
+                    && self
+                        .encoder
+                        .borrow()
+                        .model
+                        .is_firm_between(tokens.ids[at - 1], tokens.ids[at])
             }
         };
         (1..=within).rev().find(is_firm).unwrap_or(0)

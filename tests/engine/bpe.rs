@@ -137,7 +137,7 @@ fn text_that_needs_a_missing_unknown_token_is_refused() {
         let mut spec = RandomBpe::new(random, &["a"]).spec;
         let Model::Bpe(model) = &mut spec.model else { unreachable!() };
         model.missing_unknown = Some("<unk>".into());
-        let mut tokenizer = Tokenizer::new(spec).unwrap();
+        let tokenizer = Tokenizer::new(spec).unwrap();
         assert_eq!(tokenizer.encode("a?").unwrap_err().kind(), ErrorKind::UnknownText);
         assert_eq!(tokenizer.encode("a").unwrap(), [0]);
     });
@@ -201,7 +201,7 @@ fn dropout_keeps_the_text_and_follows_its_seed() {
 fn explained_merges_rebuild_each_token_from_its_symbols() {
     for_seeds(20, |random| {
         let bpe = RandomBpe::new(random, LETTERS);
-        let mut tokenizer = Tokenizer::new(bpe.spec).unwrap();
+        let tokenizer = Tokenizer::new(bpe.spec).unwrap();
         let text = text_of(random, LETTERS, 100) + &LETTERS.concat();
         for token in tokenizer.explain(&text, &TextOptions::default(), true).unwrap().tokens {
             let whole = &bpe.tokens[token.id as usize];

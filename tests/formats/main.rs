@@ -76,7 +76,7 @@ fn open(case: &str) -> Spec {
 
 /// The ids and type ids of one text or a pair, in the spec's template.
 fn encode(spec: &Spec, texts: &[&str]) -> (Vec<u32>, Vec<u8>) {
-    let mut tokenizer = Tokenizer::new(spec.clone()).unwrap();
+    let tokenizer = Tokenizer::new(spec.clone()).unwrap();
     let plain: Vec<_> =
         (0..texts.len() as u8).map(|n| Slot::Text { sequence: n, type_id: n }).collect();
     let slots = spec
