@@ -1,6 +1,6 @@
 // Calls into the engine, and moves data in and out of its memory.
 
-import { type ErrorCode, TokenizerError } from "./errors.ts";
+import { fromRefusal, type Refusal, TokenizerError } from "./errors.ts";
 import { compileRegex } from "./regex.ts";
 import { fromUtf16 } from "./utf16.ts";
 import { engine as instance } from "./wasm.ts";
@@ -58,7 +58,7 @@ export function finish(tokens = 0): void {
 export function failure(thrown: unknown): TokenizerError {
   if (connected) release();
   if (thrown instanceof TokenizerError) return thrown;
-  if (Array.isArray(thrown)) return new TokenizerError(...(thrown as [ErrorCode, string]));
+  if (Array.isArray(thrown)) return fromRefusal(thrown as Refusal);
   if (thrown instanceof TypeError) {
     return new TokenizerError("INTERNAL", `this is a bug in subword; please report it (${thrown})`, { cause: thrown });
   }

@@ -40,9 +40,38 @@ export class TokenizerError extends Error {
   override readonly name = "TokenizerError";
   /** What went wrong, as a stable string. */
   readonly code: ErrorCode;
+  /** The message, without the file and the option. */
+  readonly reason: string;
+  /** The file that is at fault, if one of several is. */
+  readonly file: string | undefined;
+  /** The option to set or to change, if there is one. */
+  readonly option: string | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
-    super(message, options);
+  constructor(code: ErrorCode, reason: string, details: ErrorDetails = {}) {
+    const { file, option } = details;
+    const isOptionUnsaid = option !== undefined && !details.namesOption;
+    super(`${file ? `${file}: ` : ""}${reason}${isOptionUnsaid ? ` (see the option ${option})` : ""}`, details);
     this.code = code;
+    this.reason = reason;
+    this.file = file;
+    this.option = option;
   }
+}
+
+/** What an error knows beyond its code and its reason. */
+export interface ErrorDetails {
+  cause?: unknown;
+  file?: string;
+  option?: string;
+  /** Whether the reason spells out the option, so that the message need not. */
+  namesOption?: boolean;
+}
+
+/** What the wasm modules throw. */
+export type Refusal = [code: ErrorCode, reason: string, file?: string, option?: string];
+
+/** The error for a refusal by Rust, which spells its options `max_length`. */
+export function fromRefusal([code, reason, file, option]: Refusal): TokenizerError {
+  const camelCase = option?.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+  return new TokenizerError(code, reason, { file, option: camelCase });
 }

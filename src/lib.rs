@@ -34,6 +34,7 @@ pub mod limits;
 mod model;
 pub mod normalize;
 pub mod pattern;
+pub mod reserve;
 pub mod spec;
 pub mod split;
 mod table;

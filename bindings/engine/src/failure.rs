@@ -6,7 +6,7 @@ use wasm_bindgen::JsValue;
 /// The result of a binding.
 pub type Outcome<T> = Result<T, Failure>;
 
-/// Thrown as `[code, message]`, which the package turns into a `TokenizerError`.
+/// Thrown as `[code, reason, file, option]`, which the package turns into a `TokenizerError`.
 pub struct Failure(subword::Error);
 
 impl From<subword::Error> for Failure {
@@ -17,6 +17,8 @@ impl From<subword::Error> for Failure {
 
 impl From<Failure> for JsValue {
     fn from(Failure(error): Failure) -> Self {
-        Array::of2(&error.kind().code().into(), &error.message().into()).into()
+        let fields =
+            [Some(error.kind().code()), Some(error.message()), error.file(), error.option()];
+        Array::from_iter(fields.map(JsValue::from)).into()
     }
 }
