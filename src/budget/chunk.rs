@@ -1,8 +1,8 @@
 //! Splits a text into pieces that each fit a budget.
 
 use super::boundary::{first_grapheme, first_word, last_break, last_grapheme, last_word};
-use super::{Budget, Meter, survey::Survey};
-use crate::{Result, Tokenizer, error::bail, inputs::likely_bytes, limits::MAX_CHUNKS, spec::Side};
+use super::{meter::Meter, survey::Survey};
+use crate::{Result, error::bail, inputs::likely_bytes, limits::MAX_CHUNKS, spec::Side};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -18,48 +18,45 @@ pub struct Chunk {
     pub count: usize,
 }
 
-impl Tokenizer {
-    /// Splits `text` into chunks within `budget`, each of which repeats up to `overlap` tokens of
-    /// the one before. With no overlap they join to the text.
-    ///
-    /// A chunk ends with a paragraph, a sentence or a line, in that order of preference, if that
-    /// leaves it at least half full. Otherwise it ends with a word, a grapheme or a character.
-    pub fn chunk(&self, text: &str, budget: &Budget, overlap: usize) -> Result<Vec<Chunk>> {
-        let meter = Meter::new(self, budget)?;
-        let room = meter.room;
-        if overlap >= room {
-            bail!(
-                InvalidArgument,
-                "a chunk has room for {room} tokens of the text and overlap is {overlap}, \
+pub(super) fn chunk<'a>(
+    meter: Meter<'a>,
+    text: &'a str,
+    max_tokens: usize,
+    overlap: usize,
+) -> Result<Vec<Chunk>> {
+    let room = meter.room;
+    if overlap >= room {
+        bail!(
+            InvalidArgument,
+            "a chunk has room for {room} tokens of the text and overlap is {overlap}, \
                  so it would never move on; raise maxTokens, or lower overlap"
-            );
-        }
-        let mut chunker = Chunker { text, meter, overlap, survey: Survey::default() };
-        let mut chunks = Vec::new();
-        // The next chunk starts at `start`, and the last one ended at `done`.
-        let (mut start, mut done) = (0, 0);
-        while done < text.len() {
-            if chunks.len() == MAX_CHUNKS {
-                bail!(LimitExceeded, "the text makes over {MAX_CHUNKS} chunks; raise maxTokens");
-            }
-            match chunker.fill(start, done)? {
-                Some(mut chunk) => {
-                    (start, done) = (chunker.next_start(&chunk.range), chunk.range.end);
-                    chunk.count += budget.max_tokens - room;
-                    chunks.push(chunk);
-                }
-                // What comes next does not fit behind the overlap.
-                None if start < done => start = done,
-                None => bail!(
-                    InvalidArgument,
-                    "the character \"{}\" alone takes more than the {room} tokens that a chunk \
-                     has room for; raise maxTokens",
-                    &text[done..text.ceil_char_boundary(done + 1)]
-                ),
-            }
-        }
-        Ok(chunks)
+        );
     }
+    let mut chunker = Chunker { text, meter, overlap, survey: Survey::default() };
+    let mut chunks = Vec::new();
+    // The next chunk starts at `start`, and the last one ended at `done`.
+    let (mut start, mut done) = (0, 0);
+    while done < text.len() {
+        if chunks.len() == MAX_CHUNKS {
+            bail!(LimitExceeded, "the text makes over {MAX_CHUNKS} chunks; raise maxTokens");
+        }
+        match chunker.fill(start, done)? {
+            Some(mut chunk) => {
+                (start, done) = (chunker.next_start(&chunk.range), chunk.range.end);
+                chunk.count += max_tokens - room;
+                chunks.push(chunk);
+            }
+            // What comes next does not fit behind the overlap.
+            None if start < done => start = done,
+            None => bail!(
+                InvalidArgument,
+                "the character \"{}\" alone takes more than the {room} tokens that a chunk \
+                     has room for; raise maxTokens",
+                &text[done..text.ceil_char_boundary(done + 1)]
+            ),
+        }
+    }
+    Ok(chunks)
 }
 
 struct Chunker<'a> {

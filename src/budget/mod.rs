@@ -18,41 +18,17 @@
 
 mod boundary;
 mod chunk;
+mod meter;
 mod survey;
 mod truncate;
 
-use crate::inputs::{Detail, EncodeOptions};
-use crate::{AllowedSpecial, Result, TextOptions, Tokenizer, Tokens};
+use crate::{Result, Tokenizer};
+use alloc::vec::Vec;
+use meter::Meter;
 
 pub use chunk::Chunk;
+pub use meter::Budget;
 pub use truncate::{Keep, Kept};
-
-/// A number of tokens, and how they are counted.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget<'a> {
-    /// The most tokens that a text may encode to.
-    pub max_tokens: usize,
-    /// The template's tokens count too.
-    pub add_special_tokens: bool,
-    /// Which special tokens are recognised when the text spells them.
-    pub allowed_special: AllowedSpecial<'a>,
-}
-
-impl<'a> Budget<'a> {
-    /// So many tokens, as [`Tokenizer::count`] counts them.
-    pub fn new(max_tokens: usize) -> Self {
-        Self { max_tokens, add_special_tokens: true, allowed_special: AllowedSpecial::ByFormat }
-    }
-
-    fn options(&self) -> EncodeOptions<'a> {
-        EncodeOptions {
-            add_special_tokens: self.add_special_tokens,
-            allowed_special: self.allowed_special,
-            detail: Detail::Ids,
-            ..EncodeOptions::default()
-        }
-    }
-}
 
 impl Tokenizer {
     /// Whether `text` is within `budget`. It stops at the limit, however long the text is.
@@ -63,26 +39,20 @@ impl Tokenizer {
         let mut meter = Meter::new(self, budget)?;
         Ok(meter.count(text)? <= meter.room)
     }
-}
 
-/// Measures texts against what the template leaves of a budget.
-struct Meter<'a> {
-    tokenizer: &'a Tokenizer,
-    options: TextOptions<'a>,
-    room: usize,
-    scratch: Tokens,
-}
-
-impl<'a> Meter<'a> {
-    fn new(tokenizer: &'a Tokenizer, budget: &Budget<'a>) -> Result<Self> {
-        let options = budget.options();
-        let room = tokenizer.room(budget.max_tokens, "maxTokens", &options, false)?;
-        Ok(Self { tokenizer, options: options.for_text(0, 0), room, scratch: Tokens::default() })
+    /// Cuts `text` so that it is within `budget` when encoded again.
+    ///
+    /// Cuts fall between graphemes, or between characters if not even one grapheme fits.
+    pub fn truncate<'a>(&self, text: &'a str, budget: &Budget, keep: Keep) -> Result<Kept<'a>> {
+        truncate::truncate(Meter::new(self, budget)?, text, keep)
     }
 
-    /// The number of tokens in `text`, or if they are too many, some number above the room.
-    fn count(&mut self, text: &str) -> Result<usize> {
-        self.tokenizer.tokenize_head(text, self.room, &self.options, &mut self.scratch)?;
-        Ok(self.scratch.ids.len())
+    /// Splits `text` into chunks within `budget`, each of which repeats up to `overlap` tokens of
+    /// the one before. With no overlap they join to the text.
+    ///
+    /// A chunk ends with a paragraph, a sentence or a line, in that order of preference, if that
+    /// leaves it at least half full. Otherwise it ends with a word, a grapheme or a character.
+    pub fn chunk(&self, text: &str, budget: &Budget, overlap: usize) -> Result<Vec<Chunk>> {
+        chunk::chunk(Meter::new(self, budget)?, text, budget.max_tokens, overlap)
     }
 }

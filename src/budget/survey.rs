@@ -1,6 +1,6 @@
 //! Where the tokens lie in a stretch of a text.
 
-use super::Meter;
+use super::meter::Meter;
 use crate::{Result, TextOptions, Tokens, spec::Side};
 use core::ops::Range;
 

@@ -1,8 +1,8 @@
 //! Keeps as much of a text's start, end or both as a budget allows.
 
 use super::boundary::{first_grapheme, last_grapheme};
-use super::{Budget, Meter, survey::Survey};
-use crate::{Result, Tokenizer, inputs::likely_bytes, spec::Side};
+use super::{meter::Meter, survey::Survey};
+use crate::{Result, inputs::likely_bytes, spec::Side};
 use alloc::borrow::Cow;
 
 /// Which part of a long text stays.
@@ -32,41 +32,35 @@ impl<'a> Kept<'a> {
     }
 }
 
-impl Tokenizer {
-    /// Cuts `text` so that it is within `budget` when encoded again.
-    ///
-    /// Cuts fall between graphemes, or between characters if not even one grapheme fits.
-    pub fn truncate<'a>(&self, text: &'a str, budget: &Budget, keep: Keep) -> Result<Kept<'a>> {
-        let mut meter = Meter::new(self, budget)?;
-        if meter.count(text)? <= meter.room {
-            return Ok(Kept { head: text, tail: "" });
-        }
-        let (mut start, mut end) = (Survey::default(), Survey::default());
-        let reach = likely_bytes(meter.room);
-        if keep != Keep::End {
-            start.take(&mut meter, text, 0, Side::Left, reach)?;
-        }
-        if keep != Keep::Start {
-            end.take(&mut meter, text, 0, Side::Right, reach)?;
-        }
-
-        let mut allowance = meter.room;
-        while allowance > 0 {
-            let in_tail = match keep {
-                Keep::Start => 0,
-                Keep::End => allowance,
-                Keep::BothEnds => allowance / 2,
-            };
-            let head = head(text, &start, allowance - in_tail);
-            let kept = Kept { head, tail: tail(text, &end, in_tail, head.len()) };
-            let count = meter.count(&kept.text())?;
-            if count <= meter.room {
-                return Ok(kept);
-            }
-            allowance = allowance.saturating_sub(count - meter.room);
-        }
-        Ok(Kept { head: "", tail: "" })
+pub(super) fn truncate<'a>(mut meter: Meter, text: &'a str, keep: Keep) -> Result<Kept<'a>> {
+    if meter.count(text)? <= meter.room {
+        return Ok(Kept { head: text, tail: "" });
     }
+    let (mut start, mut end) = (Survey::default(), Survey::default());
+    let reach = likely_bytes(meter.room);
+    if keep != Keep::End {
+        start.take(&mut meter, text, 0, Side::Left, reach)?;
+    }
+    if keep != Keep::Start {
+        end.take(&mut meter, text, 0, Side::Right, reach)?;
+    }
+
+    let mut allowance = meter.room;
+    while allowance > 0 {
+        let in_tail = match keep {
+            Keep::Start => 0,
+            Keep::End => allowance,
+            Keep::BothEnds => allowance / 2,
+        };
+        let head = head(text, &start, allowance - in_tail);
+        let kept = Kept { head, tail: tail(text, &end, in_tail, head.len()) };
+        let count = meter.count(&kept.text())?;
+        if count <= meter.room {
+            return Ok(kept);
+        }
+        allowance = allowance.saturating_sub(count - meter.room);
+    }
+    Ok(Kept { head: "", tail: "" })
 }
 
 /// The text of the first `count` tokens.

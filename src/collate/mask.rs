@@ -1,6 +1,6 @@
 //! BERT's masking, drawn anew for each batch.
 
-use super::Rows;
+use super::rows::Rows;
 use crate::{Result, Tokenizer, decode::special_by_id, error::bail};
 use alloc::{vec, vec::Vec};
 use fastrand::Rng;

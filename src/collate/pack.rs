@@ -1,6 +1,6 @@
 //! Joins documents into rows of one length, so that no computation is spent on padding.
 
-use super::Rows;
+use super::rows::Rows;
 use crate::{Result, error::bail, inputs::NO_WORD, limits::MAX_BATCH_TOKENS};
 use alloc::{vec, vec::Vec};
 
