@@ -5,6 +5,7 @@ import { bundle, FLAVOURS } from "./bundle.js";
 import { writeEncodings } from "./encodings.js";
 import { thirdPartyNotice } from "./licenses.js";
 import { filesIn, generated, pkg, readJson, root, run } from "./system.js";
+import { MODULES } from "./wasm.js";
 
 const writeJson = (path, value) => writeFileSync(path, `${JSON.stringify(value, null, 2)}\n`);
 
@@ -33,7 +34,7 @@ export async function assemblePackage() {
   mkdirSync(pkg);
   const modules = await Promise.all(Object.keys(FLAVOURS).map(bundle));
   chmodSync(join(pkg, "node/cli.js"), 0o755);
-  for (const name of ["engine", "train"]) copyGenerated(`${name}_bg.wasm`, join(pkg, "wasm"));
+  for (const name of MODULES) copyGenerated(`${name}_bg.wasm`, join(pkg, "wasm"));
   writeTypes();
   writeManifest();
   await writeEncodings();

@@ -28,11 +28,24 @@ const MODES = {
   },
 };
 
+/**
+ * The crates of bindings/. Each is compiled again when a path that it `uses` changes, but for those that it `ignores`.
+ * One that is `small` gives up some speed for size.
+ */
+const CRATES = {
+  engine: { uses: ["build", "src"], ignores: ["src/train", "src/chat"] },
+  train: { uses: ["build", "src"], ignores: ["src/chat"] },
+};
+
+export const MODULES = Object.keys(CRATES);
+
+const FOR_SIZE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "z" }, optimize: ["-Oz"] };
+
 function sourcesOf(name) {
-  const paths = ["Cargo.toml", "Cargo.lock", ".cargo", "build", "src", `bindings/${name}`];
+  const { uses, ignores = [] } = CRATES[name];
+  const paths = ["Cargo.toml", "Cargo.lock", ".cargo", ...uses, `bindings/${name}`];
   const files = [fileURLToPath(import.meta.url), ...paths.flatMap((path) => filesIn(join(root, path)))];
-  // No trainer is linked into the engine.
-  return name === "engine" ? files.filter((file) => !file.startsWith(join(root, "src/train") + sep)) : files;
+  return files.filter((file) => !ignores.some((folder) => file.startsWith(join(root, folder) + sep)));
 }
 
 /** Cargo's environment, with the changes in `profile`. */
@@ -66,7 +79,8 @@ export async function buildWasm(name, mode) {
   const key = `${name}-${fingerprint(sourcesOf(name))}`;
   // A finished release build is quicker than a quick one.
   const chosen = mode === "quick" && isStored(`${key}-release`) ? "release" : mode;
-  const folder = await stored(`${key}-${chosen}`, (draft) => compile(name, MODES[chosen], draft));
+  const settings = chosen === "release" && CRATES[name].small ? FOR_SIZE : MODES[chosen];
+  const folder = await stored(`${key}-${chosen}`, (draft) => compile(name, settings, draft));
   cpSync(folder, generated, { recursive: true });
 }
 
