@@ -20,7 +20,7 @@ pub use model::{Algorithm, Bpe, Merge, Model, PieceKind, SentencePiece, Unigram,
 pub(crate) use model::{byte_of_token, user_defined_score};
 pub use normalizer::{Normalizer, SentencePieceNormalizer};
 pub use pre_tokenizer::{Metaspace, PreTokenizer, Prepend, SplitBehavior};
-pub use settings::{Roles, Settings, Side, StoredPadding, StoredTruncation, Truncation};
+pub use settings::{Origin, Roles, Settings, Side, StoredPadding, StoredTruncation, Truncation};
 pub use template::{Slot, Template, TrimOffsets};
 pub use vocab::Vocab;
 pub use vocab_index::VocabIndex;

@@ -5,6 +5,8 @@ use alloc::{string::String, vec::Vec};
 pub struct Settings {
     /// Which tokens play which part.
     pub roles: Roles,
+    /// Further tokens that chat templates know by name, as `("boi_token", "<start_of_image>")`.
+    pub named_tokens: Vec<(String, String)>,
     /// A special token's spelling in the text is ordinary text, unless a call allows it.
     pub split_special_tokens: bool,
     /// The most tokens that the model takes.
@@ -19,6 +21,19 @@ pub struct Settings {
     pub truncation: Option<StoredTruncation>,
     /// Jinja chat templates as `(name, source)`. A lone one is named `default`.
     pub chat_templates: Vec<(String, String)>,
+    /// Skipping special tokens also skips Whisper's timestamps, and the prompt before a transcript.
+    pub decodes_transcripts: bool,
+    /// What the model's folder held besides. Reset it after changing the vocabulary.
+    pub origin: Origin,
+}
+
+/// The part of a model's folder that only matters to other programs. Saving writes it back.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// The keys of tokenizer_config.json as a JSON object, or nothing.
+    pub config: String,
+    /// The name and content of each file that transformers opens in place of a tokenizer.json.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 /// The spellings of the tokens that play a part.
