@@ -16,24 +16,59 @@ const LARGE_CALL = 1 << 22;
 /** UTF-8 takes at most so many bytes for a UTF-16 unit. */
 const BYTES_PER_UNIT = 3;
 
-const utf8 = new TextEncoder();
+/** A buffer of the engine's must be under 2 GiB. */
+const MAX_IDS_BYTES = 2 ** 30;
 
-/** What the engine borrows from JavaScript. */
-const host = { compileRegex, fromUtf16 };
+/** The engine keeps spare room for arguments of this many bytes. */
+const SMALL_ARGUMENT = 1 << 14;
+
+const utf8 = new TextEncoder();
 
 let connected: Engine | undefined;
 
+/** Whether the engine is waiting for a function of the host. */
+let isWaiting = false;
+
+/** The message of the Rust panic that is ending this call. */
+let panic: string | undefined;
+
+/** What the engine borrows from JavaScript. */
+const host = {
+  compileRegex: (pattern: string) => apart(apart(compileRegex)(pattern)),
+  fromUtf16,
+  notePanic(message: string) {
+    panic = message;
+  },
+};
+
+/** Keeps `task` out of the engine that waits for it. A program that has patched `RegExp` could run anything there. */
+function apart<Argument, Result>(task: (argument: Argument) => Result): (argument: Argument) => Result {
+  return (argument) => {
+    const waiting = connected;
+    [connected, inbox, isWaiting] = [undefined, EMPTY, true];
+    try {
+      return task(argument);
+    } finally {
+      [connected, isWaiting] = [waiting, false];
+    }
+  };
+}
+
 /** The engine, which starts on first use. */
 export function engine(): Engine {
-  if (!connected) {
-    connected = instance();
-    connected.connect(host);
-  }
+  return connected ?? connect();
+}
+
+function connect(): Engine {
+  if (isWaiting) throw new TokenizerError("UNSUPPORTED", "a tokenizer cannot be used from inside a call of another");
+  connected = instance();
+  connected.connect(host);
   return connected;
 }
 
 // Views of the engine's memory. Whenever that grows they become empty, and are made anew.
-let inbox: Uint8Array = new Uint8Array(0);
+const EMPTY = new Uint8Array(0);
+let inbox: Uint8Array = EMPTY;
 let views: ReturnType<typeof viewsOf> | undefined;
 let inboxAddress = 0;
 let inboxSize = 0;
@@ -45,7 +80,7 @@ export function release(): void {
 }
 
 function forgetInbox(): void {
-  inbox = new Uint8Array(0);
+  inbox = EMPTY;
   inboxSize = 0;
 }
 
@@ -56,19 +91,20 @@ export function finish(tokens = 0): void {
 
 /** Cleans up after whatever a binding has `thrown`, and gives the error for the caller. */
 export function failure(thrown: unknown): TokenizerError {
+  const panicked = panic;
+  panic = undefined;
+  connected?.resetStack();
+  const hasRunOut = connected?.recover();
   if (connected) release();
   if (thrown instanceof TokenizerError) return thrown;
   if (Array.isArray(thrown)) return fromRefusal(thrown as Refusal);
-  if (thrown instanceof TypeError) {
-    return new TokenizerError("INTERNAL", `this is a bug in subword; please report it (${thrown})`, { cause: thrown });
+  // The host says `RangeError` when a string or an array would be too long.
+  if (panicked === undefined && (hasRunOut || (thrown as Error)?.name === "RangeError")) {
+    const advice = "pass less at a time, and free tokenizers that are no longer needed";
+    return new TokenizerError("LIMIT_EXCEEDED", `the call ran out of memory; ${advice}`, { cause: thrown });
   }
-  // Wasm has no way to report a failed allocation but to trap.
-  return new TokenizerError(
-    "LIMIT_EXCEEDED",
-    "the call ran out of memory, of which WebAssembly has at most 4 GB; pass less at a time, " +
-      `and free tokenizers that are no longer needed (${thrown})`,
-    { cause: thrown },
-  );
+  const bug = `this is a bug in subword; please report it (${panicked ?? thrown})`;
+  return new TokenizerError("INTERNAL", bug, { cause: thrown });
 }
 
 /** Runs bindings, so that any failure is a `TokenizerError` and no large buffer stays behind. */
@@ -121,7 +157,21 @@ export function writeTexts(texts: readonly string[]): Uint32Array {
     end += written;
     ends[i] = end;
   }
+  checkRoom(ends.byteLength);
   return ends;
+}
+
+/** Writes `ids` at the start of the inbox, and gives their number. */
+export function writeIds(ids: Uint32Array): number {
+  if (ids.byteLength > MAX_IDS_BYTES) throw tooLarge("the ids of one call are", MAX_IDS_BYTES, "pass them in parts");
+  inboxOf(ids.byteLength);
+  memory().u32.set(ids, inboxAddress / 4);
+  return ids.length;
+}
+
+/** Goes before a binding that is given arrays or strings of so many `bytes`, since copying them in cannot refuse. */
+export function checkRoom(bytes: number): void {
+  if (bytes > SMALL_ARGUMENT) engine().checkRoom(bytes + SMALL_ARGUMENT);
 }
 
 /** Writes `files` back to back, and gives the end of each. The binding that reads them takes the inbox away. */

@@ -2,7 +2,7 @@
 
 import { checkBoolean, checkInteger, checkNumber, checkOptions, checkString, mustBe, typeName } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
-import { call, handleOf } from "./internal.ts";
+import { call, checkRoom, handleOf } from "./internal.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 import type { Batch, BatchOptions, Encoding } from "./types.ts";
 
@@ -63,6 +63,8 @@ function idOf(tokenizer: Tokenizer, option: string, token: string | undefined): 
 const unsigned = (wordIds: Int32Array = new Int32Array(0)) =>
   new Uint32Array(wordIds.buffer, wordIds.byteOffset, wordIds.length);
 
+const bytesIn = (columns: readonly ArrayBufferView[]) => columns.reduce((sum, column) => sum + column.byteLength, 0);
+
 /** Joins `texts` into rows of `length` tokens, with the end token after each text. No token is lost. */
 export function pack(tokenizer: Tokenizer, texts: readonly string[], options: PackOptions): PackedBatch {
   handleOf(tokenizer);
@@ -73,17 +75,11 @@ export function pack(tokenizer: Tokenizer, texts: readonly string[], options: Pa
   const separatorId = idOf(tokenizer, "separator", separator);
   const padId = idOf(tokenizer, "padToken", padToken ?? pad ?? separator);
   const batch = tokenizer.encodeBatch(texts, { ...forEncoding, offsets: checkBoolean("wordIds", wordIds) });
-  const [ids, attentionMask, specialTokensMask, words, positionIds, segmentIds, sampleIndex] = call((engine) =>
-    engine.pack(
-      batch.ids,
-      batch.specialTokensMask,
-      unsigned(batch.wordIds),
-      batch.rowStarts,
-      width,
-      separatorId,
-      padId,
-    ),
-  ) as PackedColumns;
+  const rows = [batch.ids, batch.specialTokensMask, unsigned(batch.wordIds), batch.rowStarts] as const;
+  const [ids, attentionMask, specialTokensMask, words, positionIds, segmentIds, sampleIndex] = call((engine) => {
+    checkRoom(bytesIn(rows));
+    return engine.pack(...rows, width, separatorId, padId) as PackedColumns;
+  });
   return {
     ids,
     attentionMask,
@@ -124,8 +120,9 @@ export function maskTokens(tokenizer: Tokenizer, batch: Batch | Encoding, option
   const { specialTokensMask, wordIds, sequenceIds = new Int8Array(0) } = batch;
   const rowStarts = "rowStarts" in batch ? batch.rowStarts : Uint32Array.of(0, batch.ids.length);
   const rows = [batch.ids, specialTokensMask, unsigned(wordIds), sequenceIds, rowStarts] as const;
-  const [ids, labels] = call((engine) =>
-    engine.maskTokens(handle, ...rows, maskId, probability, maskShare, randomShare, wholeWords, seed),
-  );
+  const [ids, labels] = call((engine) => {
+    checkRoom(bytesIn(rows));
+    return engine.maskTokens(handle, ...rows, maskId, probability, maskShare, randomShare, wholeWords, seed);
+  });
   return { ids, labels };
 }

@@ -1,13 +1,13 @@
 // What the package's other entries need of a tokenizer, beyond its public face.
 
-import { call } from "./bridge.ts";
+import { call, checkRoom } from "./bridge.ts";
 import { checkOptions, mustBe } from "./check.ts";
 import { encodePieces as encode } from "./tokenizer/encode.ts";
-import { BATCH_OPTIONS, rowFlags } from "./tokenizer/options.ts";
+import { BATCH_OPTIONS, rowBlock, sideName } from "./tokenizer/options.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import type { BatchOptions, EncodeOptions, Side } from "./types.ts";
 
-export { call };
+export { call, checkRoom };
 
 /** A tokenizer that opens the `toBytes` file from `read` on first use, and that no importer can change or free. */
 export function sharedTokenizer(read: () => Uint8Array): Tokenizer {
@@ -35,7 +35,7 @@ export function paddingOf(
   options?: BatchOptions,
 ): { id: number; typeId: number; side: Side } | undefined {
   const handle = handleOf(tokenizer);
-  const flags = rowFlags(handle, checkOptions(options, BATCH_OPTIONS));
-  const pad = call((engine) => engine.paddingOf(handle, flags));
-  return pad && { id: pad[0], typeId: pad[1], side: pad[2] ? "left" : "right" };
+  const block = rowBlock(handle, checkOptions(options, BATCH_OPTIONS));
+  const pad = call((engine) => engine.paddingOf(handle, block.send()));
+  return pad && { ...pad, side: sideName(pad.side) };
 }

@@ -2,12 +2,12 @@
 
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { call, writeText } from "./bridge.ts";
+import { call, writeIds, writeText, writeTexts } from "./bridge.ts";
 import { checkOptions, checkString, checkStrings } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
 import { loadPretrained, PRETRAINED_OPTIONS, type PretrainedOptions, saveFiles } from "./pretrained/index.ts";
 import { chunk, fits, truncate } from "./tokenizer/budget.ts";
-import { decode, decodeBatch, decodeStream, skipsSpecial, toId, toIds } from "./tokenizer/decode.ts";
+import { decode, decodeBatch, decodeStream, toId, toIds } from "./tokenizer/decode.ts";
 import { COUNT, ENCODING, encode, encodeBatch, IDS } from "./tokenizer/encode.ts";
 import { explain, nBest } from "./tokenizer/explain.ts";
 import { Handle } from "./tokenizer/handle.ts";
@@ -92,23 +92,23 @@ export class Tokenizer {
 
   /** The text of `ids`. Bytes that are not valid UTF-8 become U+FFFD. */
   decode(ids: T.Ids, options?: T.DecodeOptions): string {
-    return decode(this.handle.get(), ids, skipsSpecial(options));
+    return decode(this.handle.get(), ids, options);
   }
 
   /** The bytes of `ids`, which may start or end inside a character. */
   decodeBytes(ids: T.Ids): Uint8Array {
     const checked = toIds(ids);
-    return call((engine) => engine.decodeBytes(this.handle.get(), checked));
+    return call((engine) => engine.decodeBytes(this.handle.get(), writeIds(checked)));
   }
 
   /** The text of each row of a batch, or of each array of ids. */
   decodeBatch(batch: Pick<T.Batch, "ids" | "rowStarts"> | readonly T.Ids[], options?: T.DecodeOptions): string[] {
-    return decodeBatch(this.handle.get(), batch, skipsSpecial(options));
+    return decodeBatch(this.handle.get(), batch, options);
   }
 
   /** Decodes ids as a model generates them, giving each character as soon as it is whole. */
   decodeStream(options?: T.DecodeOptions): T.DecodeStream {
-    return decodeStream(this.handle, skipsSpecial(options));
+    return decodeStream(this.handle, options);
   }
 
   /** Whether `text` has at most `maxTokens` tokens. It stops at the limit, however long the text is. */
@@ -128,7 +128,7 @@ export class Tokenizer {
 
   /** What each stage makes of `text`: the normalised text, the words, each token's bytes, and BPE's merges. */
   explain(text: string, options?: T.TextOptions): T.Explanation {
-    return explain(this.handle.get(), text, options);
+    return explain(this.handle.get(), this.vocabulary, text, options);
   }
 
   /** `text` after the normalisers. */
@@ -145,7 +145,7 @@ export class Tokenizer {
   /** The id of a token as the vocabulary spells it, or `undefined`. */
   tokenToId(token: string): number | undefined {
     checkString("token", token);
-    return call((engine) => engine.tokenToId(this.handle.get(), token));
+    return call((engine) => engine.tokenToId(this.handle.get(), writeText(token)));
   }
 
   /** The vocabulary's spelling of an id, or `undefined`. */
@@ -175,7 +175,7 @@ export class Tokenizer {
   /** The text of tokens as the vocabulary spells them. */
   convertTokensToString(tokens: readonly string[]): string {
     const checked = [...checkStrings("tokens", tokens)];
-    return call((engine) => engine.tokensToString(this.handle.get(), checked));
+    return call((engine) => engine.tokensToString(this.handle.get(), writeTexts(checked)));
   }
 
   /** The id of every token, added tokens included, in a new map. */

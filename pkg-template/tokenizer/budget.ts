@@ -1,16 +1,27 @@
 // Text within a number of tokens.
 
 import { call, writeText } from "../bridge.ts";
-import { checkChoice, checkInteger, checkOptions, checkString } from "../check.ts";
+import { checkInteger, checkOptions, checkString } from "../check.ts";
+import { Field, Keep } from "../generated/engine.js";
 import type { Chunk, ChunkOptions, TextOptions, TruncateOptions } from "../types.ts";
-import { SIDES, TEXT_OPTIONS, textFlags } from "./options.ts";
+import { type Choices, choose, TEXT_OPTIONS, textBlock } from "./options.ts";
 import { head, tail } from "./shorten.ts";
+
+/** What stays, by the side that is cut. */
+const KEPT: Choices = [
+  ["left", Keep.End],
+  ["right", Keep.Start],
+  ["middle", Keep.BothEnds],
+];
 
 export function fits(handle: number, text: string, maxTokens: number, options?: TextOptions): boolean {
   checkString("text", text);
   checkInteger("maxTokens", maxTokens);
-  const flags = textFlags(handle, checkOptions(options, TEXT_OPTIONS));
-  return call((engine) => engine.fits(handle, flags, writeText(head(handle, flags, text, maxTokens)), maxTokens));
+  const block = textBlock(handle, checkOptions(options, TEXT_OPTIONS));
+  return call((engine) => {
+    const start = head(handle, block, text, maxTokens);
+    return engine.fits(handle, block.send(), writeText(start), maxTokens);
+  });
 }
 
 export function truncate(handle: number, text: string, maxTokens: number, given?: TruncateOptions): string {
@@ -18,13 +29,13 @@ export function truncate(handle: number, text: string, maxTokens: number, given?
   checkInteger("maxTokens", maxTokens);
   const options = checkOptions(given, [...TEXT_OPTIONS, "side"]);
   const { side = "right" } = options;
-  const choice = checkChoice("side", side, [...SIDES, "middle"]);
-  const flags = textFlags(handle, options);
+  const block = textBlock(handle, options);
+  block.set(Field.Keep, choose("side", side, KEPT));
   return call((engine) => {
-    const start = side === "left" ? "" : head(handle, flags, text, maxTokens);
-    const end = side === "right" ? "" : tail(handle, flags, text, maxTokens);
+    const start = side === "left" ? "" : head(handle, block, text, maxTokens);
+    const end = side === "right" ? "" : tail(handle, block, text, maxTokens);
     const ends = start.length + end.length < text.length ? start + end : text;
-    const [fromStart, fromEnd] = engine.truncate(handle, flags, writeText(ends), maxTokens, choice);
+    const [fromStart, fromEnd] = engine.truncate(handle, block.send(), writeText(ends), maxTokens);
     return text.slice(0, fromStart) + text.slice(text.length - fromEnd);
   });
 }
@@ -33,9 +44,10 @@ export function chunk(handle: number, text: string, given: ChunkOptions): Chunk[
   checkString("text", text);
   const options = checkOptions(given, [...TEXT_OPTIONS, "maxTokens", "overlap"]);
   const maxTokens = checkInteger("maxTokens", options.maxTokens, 1);
-  const overlap = options.overlap === undefined ? 0 : checkInteger("overlap", options.overlap);
-  const flags = textFlags(handle, options);
-  const fields = call((engine) => engine.chunk(handle, flags, writeText(text), maxTokens, overlap));
+  const { overlap = 0 } = options;
+  const block = textBlock(handle, options);
+  block.set(Field.Overlap, checkInteger("overlap", overlap));
+  const fields = call((engine) => engine.chunk(handle, block.send(), writeText(text), maxTokens));
   return Array.from({ length: fields.length / 3 }, (_, i) => {
     const [start, end] = [fields[3 * i], fields[3 * i + 1]];
     return { text: text.slice(start, end), start, end, count: fields[3 * i + 2] };

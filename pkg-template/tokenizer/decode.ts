@@ -1,8 +1,10 @@
 // Ids in, text out.
 
-import { call, finish } from "../bridge.ts";
+import { Block } from "../block.ts";
+import { call, checkRoom, finish, writeIds } from "../bridge.ts";
 import { checkBoolean, checkOptions, mustBe, typeName } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
+import { Flag } from "../generated/engine.js";
 import type { Batch, DecodeOptions, DecodeStream, Ids } from "../types.ts";
 import type { Handle } from "./handle.ts";
 
@@ -32,23 +34,29 @@ export function toIds(ids: Ids): Uint32Array {
   return checked;
 }
 
-export function skipsSpecial(options: DecodeOptions | undefined): boolean {
+function decodeBlock(options: DecodeOptions | undefined): Block {
   const { skipSpecialTokens = false } = checkOptions(options, ["skipSpecialTokens"]);
-  return checkBoolean("skipSpecialTokens", skipSpecialTokens);
+  return new Block(checkBoolean("skipSpecialTokens", skipSpecialTokens) ? Flag.SkipSpecial : 0);
 }
 
-export function decode(handle: number, given: Ids, skipSpecial: boolean): string {
+export function decode(handle: number, given: Ids, options?: DecodeOptions): string {
+  const block = decodeBlock(options);
   const ids = toIds(given);
-  const text = call((engine) => engine.decode(handle, ids, skipSpecial));
+  const text = call((engine) => engine.decode(handle, block.send(), writeIds(ids)));
   finish(text.length);
   return text;
 }
 
 type Rows = Pick<Batch, "ids" | "rowStarts"> | readonly Ids[];
 
-export function decodeBatch(handle: number, rows: Rows, skipSpecial: boolean): string[] {
+export function decodeBatch(handle: number, rows: Rows, options?: DecodeOptions): string[] {
+  const block = decodeBlock(options);
   const [ids, ends] = Array.isArray(rows) ? joinRows(rows) : checkBatch(rows);
-  const all = call((engine) => engine.decodeRows(handle, ids, ends, skipSpecial));
+  const all = call((engine) => {
+    const count = writeIds(ids);
+    checkRoom(ends.byteLength);
+    return engine.decodeRows(handle, block.send(), count, ends);
+  });
   finish(all.length);
   return Array.from(ends, (end, row) => all.slice(row === 0 ? 0 : ends[row - 1], end));
 }
@@ -76,13 +84,13 @@ function checkBatch(batch: unknown): [Uint32Array, Uint32Array] {
   return [all, starts.slice(1)];
 }
 
-export function decodeStream(handle: Handle, skipSpecial: boolean): DecodeStream {
-  handle.get();
-  const stream = call((engine) => new engine.DecodeStream(skipSpecial));
+export function decodeStream(handle: Handle, options?: DecodeOptions): DecodeStream {
+  const [block, id] = [decodeBlock(options), handle.get()];
+  const stream = call((engine) => new engine.DecodeStream(id, block.send()));
   return {
     push(given) {
       const ids = toIds(typeof given === "object" ? given : ([given] as Ids));
-      return call(() => stream.push(handle.get(), ids));
+      return call(() => stream.push(handle.get(), writeIds(ids)));
     },
     flush: () => call(() => stream.flush(handle.get())),
   };

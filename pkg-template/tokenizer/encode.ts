@@ -1,10 +1,11 @@
 // Texts in, typed arrays out.
 
+import { Block } from "../block.ts";
 import { call, engine, failure, finish, memory, writeText, writeTexts } from "../bridge.ts";
 import { checkBoolean, checkOptions, checkString, checkTexts } from "../check.ts";
 import { Column, Flag } from "../generated/engine.js";
 import type { Alignment, Batch, BatchOptions, EncodeOptions, Encoding, ModelInputs } from "../types.ts";
-import { BATCH_OPTIONS, ENCODE_OPTIONS, rowFlags } from "./options.ts";
+import { BATCH_OPTIONS, ENCODE_OPTIONS, rowBlock } from "./options.ts";
 import { countBare, head, SHORT_TEXT } from "./shorten.ts";
 
 /** What a call wants of the rows that the engine has made. */
@@ -37,18 +38,22 @@ export const ENCODING: Reader<Encoding> = {
   },
 };
 
-/** Encodes one text or pair. This is the hot path: it makes no closure and no object. */
+const DEFAULTS = new Block(Flag.Template);
+
+/** Encodes one text or pair. This is the hot path: it makes no closure, and calls the engine once. */
 export function encode<T>(handle: number, text: string, options: EncodeOptions | undefined, reader: Reader<T>): T {
   checkString("text", text);
-  let flags: number = Flag.Template;
+  let block = DEFAULTS;
   let pair: string | undefined;
   if (options !== undefined) {
-    flags = rowFlags(handle, checkOptions(options, ENCODE_OPTIONS));
-    pair = options.pair === undefined ? undefined : checkString("pair", options.pair);
+    block = rowBlock(handle, checkOptions(options, ENCODE_OPTIONS));
+    pair = options.pair;
+    if (pair !== undefined) checkString("pair", pair);
+    block.flags &= ~reader.without;
   }
-  flags = (flags | reader.with) & ~reader.without;
   try {
-    if (flags & Flag.Lengths) [text, pair] = shorten(handle, flags, text, pair);
+    if (block.flags & Flag.Lengths) [text, pair] = shorten(handle, block, text, pair);
+    const flags = block.send() | reader.with;
     let tokens: number;
     if (pair === undefined) {
       const end = writeText(text);
@@ -67,12 +72,12 @@ export function encode<T>(handle: number, text: string, options: EncodeOptions |
 }
 
 /** Leaves off the end of a long text that truncation would drop anyway. */
-function shorten(handle: number, flags: number, text: string, pair?: string): [string, string | undefined] {
+function shorten(handle: number, block: Block, text: string, pair?: string): [string, string | undefined] {
   const isLong = Math.max(text.length, pair?.length ?? 0) > SHORT_TEXT;
-  const needed = isLong && !(flags & Flag.Sample) ? engine().tokensNeeded(handle, flags) : undefined;
+  const needed = isLong && !(block.flags & Flag.Sample) ? engine().tokensNeeded(handle, block.send()) : undefined;
   if (needed === undefined) return [text, pair];
   const cut = (long: string, other = "") =>
-    head(handle, flags, long, Math.max(needed, countBare(handle, flags, other)));
+    head(handle, block, long, Math.max(needed, countBare(handle, block, other)));
   return pair !== undefined && pair.length > text.length ? [text, cut(pair, text)] : [cut(text, pair), pair];
 }
 
@@ -81,16 +86,17 @@ export function encodeBatch(handle: number, texts: readonly string[], given: Bat
   const { pairs, offsets = false } = options;
   checkTexts(texts, pairs);
   const detail = checkBoolean("offsets", offsets) ? Flag.Offsets : Flag.Masks;
-  const flags = rowFlags(handle, options) | detail | (pairs ? Flag.Pairs : 0);
+  const block = rowBlock(handle, options);
+  block.flags |= detail | (pairs ? Flag.Pairs : 0);
 
   return call((engine) => {
     const inputs: string[] = [];
     for (let i = 0; i < texts.length; i++) {
-      const [text, pair] = shorten(handle, flags, texts[i], pairs?.[i]);
+      const [text, pair] = shorten(handle, block, texts[i], pairs?.[i]);
       inputs.push(text);
       if (pair !== undefined) inputs.push(pair);
     }
-    const tokens = engine.encodeBatch(handle, flags, writeTexts(inputs));
+    const tokens = engine.encodeBatch(handle, block.send(), writeTexts(inputs));
     const [rows, width] = [engine.rowCount(), engine.paddedWidth()];
     const batch: Batch = {
       ...readInputs(0, tokens),
@@ -106,15 +112,8 @@ export function encodeBatch(handle: number, texts: readonly string[], given: Bat
 
 /** Encodes `pieces` as one text, in which no added token may overlap a piece at an odd place. */
 export function encodePieces(handle: number, pieces: readonly string[], options: EncodeOptions): Uint32Array {
-  const flags = rowFlags(handle, options) | Flag.Plain;
-  return call((engine) => {
-    const ends = writeTexts(pieces);
-    const end = ends.at(-1) ?? 0;
-    engine.storePlain(ends);
-    const tokens = engine.encode(handle, flags & ~IDS.without, end, end);
-    if (tokens < 0) engine.throwFailure();
-    return IDS.read(tokens);
-  });
+  const block = rowBlock(handle, options);
+  return call((engine) => IDS.read(engine.encodePieces(handle, block.send() & ~IDS.without, writeTexts(pieces))));
 }
 
 /** Copies part of a column out of the engine's memory, of which `all` is a view. */

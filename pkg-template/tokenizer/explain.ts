@@ -2,45 +2,55 @@
 
 import { call, writeText } from "../bridge.ts";
 import { checkInteger, checkOptions, checkString } from "../check.ts";
-import type { Explanation, Segmentation, TextOptions } from "../types.ts";
-import { TEXT_OPTIONS, textFlags } from "./options.ts";
+import { Origin } from "../generated/engine.js";
+import type { ExplainedToken, Explanation, Segmentation, TextOptions } from "../types.ts";
+import { TEXT_OPTIONS, textBlock } from "./options.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
-/** In the order of the engine's `TokenKind`. */
-const KINDS = ["model", "added", "template", "unknown", "byte"] as const;
+const KINDS: Record<Origin, ExplainedToken["kind"]> = {
+  [Origin.Model]: "model",
+  [Origin.Added]: "added",
+  [Origin.Template]: "template",
+  [Origin.Unknown]: "unknown",
+  [Origin.Byte]: "byte",
+};
 
-type Stages = [
-  normalized: string,
-  words: [text: string, span: number[]][],
-  tokens: [
-    id: number,
-    token: string,
-    bytes: number[],
-    span: number[],
-    word: number | undefined,
-    kind: number,
-    merges: number[][],
-  ][],
-];
+interface Stages {
+  normalized: string;
+  words: string[];
+  /** Each word's start and end. */
+  wordSpans: Uint32Array;
+  /** Each token's id, start, end, word and origin, and where its `bytes` and its `merges` end. */
+  tokens: Uint32Array;
+  bytes: Uint8Array;
+  /** Each merge's left, right, result, rank and index. */
+  merges: Uint32Array;
+}
 
-export function explain(handle: number, text: string, options?: TextOptions): Explanation {
+/** Makes a record of each run of `width` numbers. */
+function records<T>(numbers: Uint32Array, width: number, make: (...fields: number[]) => T): T[] {
+  return Array.from({ length: numbers.length / width }, (_, i) =>
+    make(...numbers.subarray(i * width, (i + 1) * width)),
+  );
+}
+
+export function explain(handle: number, vocabulary: Vocabulary, text: string, options?: TextOptions): Explanation {
   checkString("text", text);
-  const flags = textFlags(handle, checkOptions(options, TEXT_OPTIONS));
-  const [normalized, words, tokens]: Stages = call((engine) => engine.explain(handle, flags, writeText(text)));
-  return {
-    normalized,
-    words: words.map(([text, [start, end]]) => ({ text, start, end })),
-    tokens: tokens.map(([id, token, bytes, [start, end], word = -1, kind, merges]) => ({
-      id,
-      token,
-      bytes: Uint8Array.from(bytes),
-      start,
-      end,
-      word,
-      kind: KINDS[kind],
-      merges: merges.map(([left, right, result, rank, index]) => ({ left, right, result, rank, index })),
-    })),
-  };
+  const block = textBlock(handle, checkOptions(options, TEXT_OPTIONS));
+  const stages: Stages = call((engine) => engine.explain(handle, block.send(), writeText(text)));
+  const { normalized, wordSpans } = stages;
+  const words = stages.words.map((text, i) => ({ text, start: wordSpans[2 * i], end: wordSpans[2 * i + 1] }));
+  const spellings = vocabulary.spell(stages.tokens.filter((_, i) => i % 7 === 0));
+  let [done, bytesStart, mergesStart] = [0, 0, 0];
+  const tokens = records(stages.tokens, 7, (id, start, end, word, origin, bytesEnd, mergesEnd) => {
+    const bytes = stages.bytes.slice(bytesStart, bytesEnd);
+    const steps = stages.merges.subarray(mergesStart, mergesEnd);
+    const merges = records(steps, 5, (left, right, result, rank, index) => ({ left, right, result, rank, index }));
+    [bytesStart, mergesStart] = [bytesEnd, mergesEnd];
+    // A template's token has no word, which as a signed number is -1.
+    return { id, token: spellings[done++], bytes, start, end, word: word | 0, kind: KINDS[origin as Origin], merges };
+  });
+  return { normalized, words, tokens };
 }
 
 export function nBest(handle: number, vocabulary: Vocabulary, text: string, n: number): Segmentation[] {

@@ -1,6 +1,8 @@
-// Checks a call's options, and passes them to the engine as `flags` and stored values.
+// Checks a call's options, and puts them in a block for the engine. Each option is read once, and nothing reaches the
+// engine before all are, so a getter among them may do anything.
 
-import { call, engine } from "../bridge.ts";
+import { Block } from "../block.ts";
+import { call, writeText } from "../bridge.ts";
 import {
   checkBoolean,
   checkChoice,
@@ -12,7 +14,7 @@ import {
   typeName,
 } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
-import { Flag } from "../generated/engine.js";
+import { Field, Flag, Padding, Side, Truncation } from "../generated/engine.js";
 import type { BatchOptions, EncodeOptions, LengthOptions, SampleOptions, TextOptions } from "../types.ts";
 
 export const TEXT_OPTIONS = ["addSpecialTokens", "allowedSpecial"] as const;
@@ -32,90 +34,107 @@ const ROW_OPTIONS = [
 export const ENCODE_OPTIONS = [...ROW_OPTIONS, "pair"] as const;
 export const BATCH_OPTIONS = [...ROW_OPTIONS, "pairs", "offsets"] as const;
 
-// The engine knows each choice by its place here.
-export const SIDES = ["left", "right"] as const;
-const TRUNCATIONS = [false, "do_not_truncate", true, "longest_first", "only_first", "only_second"];
-const PADDINGS = [false, "do_not_pad", true, "longest", "max_length"];
+/** An option's values, each with the variant of the engine's enum that it stands for. */
+export type Choices = readonly (readonly [value: unknown, variant: number])[];
 
-/** The flags for how a text's tokens are counted. */
-export function textFlags(handle: number, { addSpecialTokens = true, allowedSpecial }: TextOptions): number {
-  const flags = checkBoolean("addSpecialTokens", addSpecialTokens) ? Flag.Template : 0;
-  return allowedSpecial === undefined ? flags : flags | allow(handle, allowedSpecial);
+const SIDES: Choices = [
+  ["left", Side.Left],
+  ["right", Side.Right],
+];
+const TRUNCATIONS: Choices = [
+  [false, Truncation.Never],
+  ["do_not_truncate", Truncation.Never],
+  [true, Truncation.LongestFirst],
+  ["longest_first", Truncation.LongestFirst],
+  ["only_first", Truncation.OnlyFirst],
+  ["only_second", Truncation.OnlySecond],
+];
+const PADDINGS: Choices = [
+  [false, Padding.Never],
+  ["do_not_pad", Padding.Never],
+  [true, Padding.Longest],
+  ["longest", Padding.Longest],
+  ["max_length", Padding.MaxLength],
+];
+
+/** The variant that the option `name` chooses. */
+export function choose(name: string, value: unknown, choices: Choices): number {
+  const values = choices.map(([choice]) => choice);
+  return choices[checkChoice(name, value, values)][1];
 }
 
-/** The flags for making rows. */
-export function rowFlags(handle: number, options: EncodeOptions | BatchOptions): number {
-  let flags = textFlags(handle, options);
-  const { overflow, sample } = options;
-  if (overflow !== undefined && checkBoolean("overflow", overflow)) flags |= Flag.Overflow;
-  if (sample !== undefined && sample !== false) flags |= storeSample(sample);
-  return hasLengths(options) ? flags | storeLengths(handle, options) : flags;
+export const sideName = (side: Side) => (side === Side.Left ? "left" : "right");
+
+/** The options for how a text's tokens are counted. */
+export function textBlock(handle: number, { addSpecialTokens = true, allowedSpecial }: TextOptions): Block {
+  const block = new Block(checkBoolean("addSpecialTokens", addSpecialTokens) ? Flag.Template : 0);
+  if (allowedSpecial !== undefined) allow(block, handle, allowedSpecial);
+  return block;
 }
 
-function hasLengths(options: LengthOptions): boolean {
-  return (
-    options.maxLength !== undefined ||
-    options.truncation !== undefined ||
-    options.truncationSide !== undefined ||
-    options.stride !== undefined ||
-    options.padding !== undefined ||
-    options.paddingSide !== undefined ||
-    options.padToMultipleOf !== undefined ||
-    options.padToken !== undefined
-  );
+/** The options for making rows. */
+export function rowBlock(handle: number, options: EncodeOptions | BatchOptions): Block {
+  const block = textBlock(handle, options);
+  const { overflow, sample, maxLength, truncation, truncationSide, stride } = options;
+  const { padding, paddingSide, padToMultipleOf, padToken } = options;
+  if (overflow !== undefined && checkBoolean("overflow", overflow)) block.flags |= Flag.Overflow;
+  if (sample !== undefined && sample !== false) setSample(block, sample);
+  if (maxLength !== undefined) setLength(block, Field.MaxLength, checkInteger("maxLength", maxLength));
+  if (truncation !== undefined) setLength(block, Field.Truncation, choose("truncation", truncation, TRUNCATIONS));
+  if (truncationSide !== undefined) {
+    setLength(block, Field.TruncationSide, choose("truncationSide", truncationSide, SIDES));
+  }
+  if (stride !== undefined) setLength(block, Field.Stride, checkInteger("stride", stride));
+  if (padding !== undefined) setLength(block, Field.Padding, choose("padding", padding, PADDINGS));
+  if (paddingSide !== undefined) setLength(block, Field.PaddingSide, choose("paddingSide", paddingSide, SIDES));
+  if (padToMultipleOf !== undefined) {
+    setLength(block, Field.PadToMultipleOf, checkInteger("padToMultipleOf", padToMultipleOf, 1));
+  }
+  if (padToken !== undefined) setLength(block, Field.PadId, padId(handle, padToken));
+  return block;
 }
 
-function allow(handle: number, allowed: NonNullable<TextOptions["allowedSpecial"]>): number {
-  if (allowed === "all") return Flag.AllowAll;
-  if (allowed !== "none" && !Array.isArray(allowed) && typeName(allowed) !== "Set") {
+function setLength(block: Block, field: Field, value: number): void {
+  block.flags |= Flag.Lengths;
+  block.set(field, value);
+}
+
+function allow(block: Block, handle: number, allowed: NonNullable<TextOptions["allowedSpecial"]>): void {
+  if (allowed === "all" || allowed === "none") {
+    block.flags |= allowed === "all" ? Flag.AllowAll : Flag.AllowNone;
+    return;
+  }
+  if (!Array.isArray(allowed) && typeName(allowed) !== "Set") {
     throw mustBe("allowedSpecial", '"all", "none" or a list of tokens', allowed);
   }
-  const tokens = allowed === "none" ? [] : checkStrings("allowedSpecial", [...allowed]);
-  engine().storeAllowed(Uint32Array.from(tokens, (token) => idOf(handle, "allowedSpecial", token)));
-  return Flag.AllowListed;
+  const ids = checkStrings("allowedSpecial", [...allowed]).map((token) => idOf(handle, "allowedSpecial", token));
+  block.setList(Field.Allowed, ids);
 }
 
-function storeSample(sample: true | SampleOptions): number {
+function setSample(block: Block, sample: true | SampleOptions): void {
   if (sample !== true && typeName(sample) !== "Object") throw mustBe("sample", "true, false or an object", sample);
   const options = checkOptions(sample === true ? undefined : sample, ["seed", "alpha", "dropout"]);
   const { seed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER), alpha, dropout } = options;
-  engine().storeSample(
-    checkInteger("sample.seed", seed, 0, Number.MAX_SAFE_INTEGER),
-    alpha === undefined ? undefined : checkNumber("sample.alpha", alpha, 0, 1000),
-    dropout === undefined ? undefined : checkNumber("sample.dropout", dropout, 0, 1),
-  );
-  return Flag.Sample;
+  checkInteger("sample.seed", seed, 0, Number.MAX_SAFE_INTEGER);
+  block.flags |= Flag.Sample;
+  block.setList(Field.Seed, [seed >>> 0, Math.floor(seed / 2 ** 32)]);
+  if (alpha !== undefined) block.setFraction(Field.Alpha, checkNumber("sample.alpha", alpha, 0, 1000));
+  if (dropout !== undefined) block.setFraction(Field.Dropout, checkNumber("sample.dropout", dropout, 0, 1));
 }
 
-function storeLengths(handle: number, options: LengthOptions): number {
-  const integer = (name: keyof LengthOptions, min: number) =>
-    options[name] === undefined ? undefined : checkInteger(name, options[name], min);
-  const choice = (name: keyof LengthOptions, choices: readonly unknown[]) =>
-    options[name] === undefined ? undefined : checkChoice(name, options[name], choices);
-  engine().storeLengths(
-    integer("maxLength", 0),
-    choice("truncation", TRUNCATIONS),
-    choice("truncationSide", SIDES),
-    integer("stride", 0),
-    choice("padding", PADDINGS),
-    choice("paddingSide", SIDES),
-    integer("padToMultipleOf", 1),
-    options.padToken === undefined ? undefined : padId(handle, options.padToken),
-  );
-  return Flag.Lengths;
-}
-
-function padId(handle: number, token: string | number): number {
+function padId(handle: number, token: NonNullable<LengthOptions["padToken"]>): number {
   if (typeof token === "string") return idOf(handle, "padToken", token);
-  if (engine().idToToken(handle, checkInteger("padToken", token)) === undefined) {
+  checkInteger("padToken", token);
+  if (call((engine) => engine.idToToken(handle, token)) === undefined) {
     throw mustBe("padToken", "in the vocabulary", token);
   }
   return token;
 }
 
 function idOf(handle: number, option: string, token: string): number {
-  const id = call((engine) => engine.tokenToId(handle, token));
+  const id = call((engine) => engine.tokenToId(handle, writeText(token)));
   if (id !== undefined) return id;
   const problem = `${option} names ${JSON.stringify(token)}, which is not in the vocabulary`;
-  throw new TokenizerError("INVALID_ARGUMENT", `${problem}; check its spelling, or add it with addTokens`);
+  const details = { option, namesOption: true };
+  throw new TokenizerError("INVALID_ARGUMENT", `${problem}; check its spelling, or add it with addTokens`, details);
 }

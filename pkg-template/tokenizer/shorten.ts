@@ -1,6 +1,7 @@
 // When only so many tokens of a huge text matter, even copying all of it into the engine would cost too much.
 // These find a part of it that is enough.
 
+import type { Block } from "../block.ts";
 import { engine, writeText } from "../bridge.ts";
 import { Flag } from "../generated/engine.js";
 
@@ -8,23 +9,23 @@ import { Flag } from "../generated/engine.js";
 export const SHORT_TEXT = 1 << 13;
 
 /** The number of tokens in `text`, with no template. */
-export function countBare(handle: number, flags: number, text: string): number {
-  return engine().countBare(handle, flags & ~Flag.Offsets, writeText(text));
+export function countBare(handle: number, block: Block, text: string, flags = 0): number {
+  return engine().countBare(handle, (block.send() | flags) & ~Flag.Offsets, writeText(text));
 }
 
 /** A beginning of `text` whose first `count` tokens, and one more, are those of the whole; or else the whole. */
-export function head(handle: number, flags: number, text: string, count: number): string {
+export function head(handle: number, block: Block, text: string, count: number): string {
   return shortest(text, count, (length) => {
     const part = text.slice(0, whole(text, length));
-    return countBare(handle, flags | Flag.Unfinished, part) > count ? part : undefined;
+    return countBare(handle, block, part, Flag.Unfinished) > count ? part : undefined;
   });
 }
 
 /** An end of `text` with more than `count` tokens, or else the whole. */
-export function tail(handle: number, flags: number, text: string, count: number): string {
+export function tail(handle: number, block: Block, text: string, count: number): string {
   return shortest(text, count, (length) => {
     const part = text.slice(whole(text, text.length - length));
-    return countBare(handle, flags, part) > count ? part : undefined;
+    return countBare(handle, block, part) > count ? part : undefined;
   });
 }
 

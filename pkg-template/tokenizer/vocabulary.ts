@@ -1,23 +1,36 @@
 // What a tokenizer knows besides how to encode: its tokens, their roles and the model's settings.
 
-import { call } from "../bridge.ts";
+import { call, writeTexts } from "../bridge.ts";
 import { checkBoolean, checkOptions, checkString, mustBe, typeName } from "../check.ts";
+import { type Side as EngineSide, Trait } from "../generated/engine.js";
 import type { AddedToken, NewToken, Side, SpecialTokens } from "../types.ts";
 import { unknownId } from "./decode.ts";
-import { SIDES } from "./options.ts";
+import { sideName } from "./options.ts";
 
-// The engine lists both in these orders.
-const ROLES = ["bos", "eos", "unk", "pad", "cls", "sep", "mask"] as const;
-const TRAITS = ["special", "normalized", "singleWord", "lstrip", "rstrip"] as const;
+const TRAITS = {
+  special: Trait.Special,
+  normalized: Trait.Normalized,
+  singleWord: Trait.SingleWord,
+  lstrip: Trait.Lstrip,
+  rstrip: Trait.Rstrip,
+};
+const TRAIT_NAMES = Object.keys(TRAITS) as (keyof typeof TRAITS)[];
 
-type Description = [
-  size: number,
-  roles: (string | undefined)[],
-  modelMaxLength: number | undefined,
-  sides: [padding: number, truncation: number],
-  addedTokens: [id: number, content: string, traits: boolean[]][],
-  chatTemplates: [name: string, source: string][],
-];
+interface Description {
+  size: number;
+  roles: Record<string, string | undefined>;
+  modelMaxLength: number | undefined;
+  paddingSide: EngineSide;
+  truncationSide: EngineSide;
+  addedTokens: [id: number, content: string, traits: number][];
+  chatTemplates: [name: string, source: string][];
+}
+
+function toAddedToken([id, content, traits]: Description["addedTokens"][number]): AddedToken {
+  const token: Record<string, unknown> = { id, content };
+  for (const name of TRAIT_NAMES) token[name] = (traits & TRAITS[name]) !== 0;
+  return Object.freeze(token) as unknown as AddedToken;
+}
 
 /** A copy of the engine's facts about a tokenizer, which holds until tokens are added. */
 export class Vocabulary {
@@ -33,22 +46,16 @@ export class Vocabulary {
   private spellings: (string | undefined)[] | undefined;
 
   constructor(handle: number) {
-    const [size, roles, modelMaxLength, sides, added, templates]: Description = call((engine) =>
-      engine.describe(handle),
-    );
-    const cast = ROLES.map((role, i) => [role, roles[i]]).filter(([, token]) => token !== undefined);
+    const described: Description = call((engine) => engine.describe(handle));
+    const cast = Object.entries(described.roles).filter(([, token]) => token !== undefined);
     this.handle = handle;
-    this.size = size;
+    this.size = described.size;
     this.specialTokens = Object.freeze(Object.fromEntries(cast));
-    this.modelMaxLength = modelMaxLength;
-    this.paddingSide = SIDES[sides[0]];
-    this.truncationSide = SIDES[sides[1]];
-    this.addedTokens = Object.freeze(
-      added.map(([id, content, [special, normalized, singleWord, lstrip, rstrip]]) =>
-        Object.freeze({ id, content, special, normalized, singleWord, lstrip, rstrip }),
-      ),
-    );
-    this.chatTemplates = Object.freeze(Object.fromEntries(templates));
+    this.modelMaxLength = described.modelMaxLength;
+    this.paddingSide = sideName(described.paddingSide);
+    this.truncationSide = sideName(described.truncationSide);
+    this.addedTokens = Object.freeze(described.addedTokens.map(toAddedToken));
+    this.chatTemplates = Object.freeze(Object.fromEntries(described.chatTemplates));
   }
 
   /** The spelling of each id, or an error that names one which has none. */
@@ -90,11 +97,13 @@ export function addTokens(
   const tokens = ([given].flat() as NewToken[]).map((token) => {
     if (typeof token !== "string" && typeName(token) !== "Object")
       throw mustBe("a token", "a string or an object", token);
-    const fields = checkOptions(typeof token === "string" ? { content: token } : token, ["content", ...TRAITS]);
+    const fields = checkOptions(typeof token === "string" ? { content: token } : token, ["content", ...TRAIT_NAMES]);
     const { special = allSpecial, normalized = !special } = fields;
     return { ...fields, special, normalized };
   });
   const contents = tokens.map(({ content }) => checkString("a token's content", content));
-  const traits = tokens.flatMap((token) => TRAITS.map((name) => Number(checkBoolean(name, token[name] ?? false))));
-  return call((engine) => engine.addTokens(handle, contents, Uint8Array.from(traits)));
+  const traits = Uint8Array.from(tokens, (token) =>
+    TRAIT_NAMES.reduce((bits, name) => bits | (checkBoolean(name, token[name] ?? false) ? TRAITS[name] : 0), 0),
+  );
+  return call((engine) => engine.addTokens(handle, writeTexts(contents), traits));
 }

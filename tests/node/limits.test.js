@@ -77,6 +77,43 @@ test("running out of memory is a refusal, after which all works", async () => {
   expect(found).toEqual(["LIMIT_EXCEEDED", "LIMIT_EXCEEDED", "LIMIT_EXCEEDED", true, 2_000_002]);
 });
 
+test("thousands of refusals for lack of memory leave nothing behind", async () => {
+  const found = await capped(64, ({ Tokenizer, bert }) => {
+    const [saved, held, causes] = [bert.toBytes(), [], new Set()];
+    for (let i = 0; i < 3000; i++) {
+      try {
+        held.push(Tokenizer.from(saved));
+      } catch (error) {
+        causes.add(`${error.code} ${error.cause}`);
+      }
+    }
+    for (const copy of held) copy.free();
+    const again = held.slice(1).map(() => Tokenizer.from(saved));
+    return [[...causes], again.at(-1).count("still usable") === bert.count("still usable")];
+  });
+  // A trap would be the error's cause.
+  expect(found).toEqual([["LIMIT_EXCEEDED undefined"], true]);
+});
+
+test("a panic is INTERNAL, and thousands leave the engine usable", async () => {
+  const found = await capped(64, ({ bert }) => {
+    const [before, errors] = [bert.count("still usable"), new Set()];
+    const { encodeInto } = TextEncoder.prototype;
+    // The engine asserts that a text ends within its inbox.
+    TextEncoder.prototype.encodeInto = (text) => ({ read: text.length, written: 2 ** 30 });
+    for (let i = 0; i < 20_000; i++) {
+      try {
+        bert.encodeBatch(["a"]);
+      } catch (error) {
+        errors.add(`${error.code} ${/inbox\.rs/.test(error.message)}`);
+      }
+    }
+    TextEncoder.prototype.encodeInto = encodeInto;
+    return [[...errors], bert.count("still usable") === before];
+  });
+  expect(found).toEqual([["INTERNAL true"], true]);
+});
+
 test("100 MB counts correctly, and its room is used again", async () => {
   const found = await capped(1024, ({ bert, memory }) => {
     const count = bert.count("the cat sat 猫 on ".repeat(5_300_000));

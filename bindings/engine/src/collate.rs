@@ -1,7 +1,6 @@
 //! Packing and masking. Each gives its columns in an array, in the order of the core's fields.
 
-use crate::failure::Outcome;
-use crate::state::{Handle, with_tokenizer};
+use crate::{call::with_tokenizer, failure::Outcome, tokenizers::Handle};
 use js_sys::{Array, Int32Array, Uint8Array, Uint32Array};
 use subword::collate::{self, MaskOptions, PackOptions, Rows};
 use wasm_bindgen::prelude::*;

@@ -1,78 +1,77 @@
-//! From ids to JavaScript strings.
+//! From the first `count` ids of the inbox to JavaScript strings.
 
-use crate::failure::Outcome;
-use crate::host::host;
-use crate::state::{Handle, Scratch, State, with_state, with_tokenizer};
+use crate::call::{Call, with_call};
+use crate::{
+    failure::Outcome, host::host, inbox::ranges, options::Flag, state::Scratch, tokenizers::Handle,
+};
 use js_sys::JsString;
 use subword::decode::{Stream, to_utf16};
-use subword::{Result, Tokenizer};
+use subword::reserve::{Reserve, with_room};
 use wasm_bindgen::prelude::*;
 
 /// Below this many bytes, going by way of UTF-16 does not pay.
 const SHORT_TEXT: usize = 256;
 
-/// Lets `write` fill the resident string, and hands that over.
-fn decoded(
-    handle: Handle,
-    write: impl FnOnce(&Tokenizer, &mut String) -> Result<()>,
-) -> Outcome<JsString> {
-    with_state(|state| {
-        write(state.tokenizers.get(handle), &mut state.scratch.decoded)?;
-        Ok(hand_over(&mut state.scratch))
+/// Hosts read ASCII at the speed of a copy, but other UTF-8 ten times slower than UTF-16.
+fn hand_over(Scratch { decoded, decoded_units, .. }: &mut Scratch) -> Outcome<JsString> {
+    if decoded.len() < SHORT_TEXT || decoded.is_ascii() {
+        return Ok(decoded.as_str().into());
+    }
+    decoded_units.make_room(decoded.len().saturating_sub(decoded_units.len()))?;
+    to_utf16(decoded, decoded_units);
+    Ok(host().from_utf16(decoded_units))
+}
+
+/// The text of the ids.
+#[wasm_bindgen]
+pub fn decode(handle: Handle, flags: u32, count: usize) -> Outcome<JsString> {
+    with_call(handle, flags, |Call { tokenizer, options, inbox, scratch }| {
+        let skip_special = options.has(Flag::SkipSpecial);
+        tokenizer.decode_into(inbox.ids(count), skip_special, &mut scratch.decoded)?;
+        hand_over(scratch)
     })
 }
 
-/// Hosts read ASCII at the speed of a copy, but other UTF-8 ten times slower than UTF-16.
-fn hand_over(Scratch { decoded, decoded_units, .. }: &mut Scratch) -> JsString {
-    if decoded.len() < SHORT_TEXT || decoded.is_ascii() {
-        return decoded.as_str().into();
-    }
-    to_utf16(decoded, decoded_units);
-    host().from_utf16(decoded_units)
-}
-
-/// The text of `ids`.
-#[wasm_bindgen]
-pub fn decode(handle: Handle, ids: &[u32], skip_special: bool) -> Outcome<JsString> {
-    decoded(handle, |tokenizer, text| tokenizer.decode_into(ids, skip_special, text))
-}
-
-/// The texts of the rows of `ids` that end at `ends`, joined, as one string costs less to make than
-/// many. Each end is replaced with that of the row's text, in UTF-16 units.
+/// The texts of the rows that end at `ends`, joined, as one string costs less to make than many.
+/// Each end is replaced with that of the row's text, in UTF-16 units.
 #[wasm_bindgen(js_name = decodeRows)]
 pub fn decode_rows(
     handle: Handle,
-    ids: &[u32],
+    flags: u32,
+    count: usize,
     ends: &mut [u32],
-    skip_special: bool,
 ) -> Outcome<JsString> {
-    with_state(|State { tokenizers, scratch, .. }| {
-        let (mut text, mut start) = (String::new(), 0);
+    with_call(handle, flags, |Call { tokenizer, options, inbox, scratch }| {
+        let (ids, mut text, mut start) = (inbox.ids(count), String::new(), 0);
         scratch.decoded.clear();
         for end in ends.iter_mut() {
             let row = &ids[start..*end as usize];
-            tokenizers.get(handle).decode_into(row, skip_special, &mut text)?;
+            tokenizer.decode_into(row, options.has(Flag::SkipSpecial), &mut text)?;
+            scratch.decoded.make_room(text.len())?;
             scratch.decoded.push_str(&text);
             start += row.len();
             *end = scratch.decoded.len() as u32;
         }
-        scratch.utf16.build(&scratch.decoded);
+        scratch.utf16.build(&scratch.decoded)?;
         scratch.utf16.convert(ends, 0);
-        Ok(hand_over(scratch))
+        hand_over(scratch)
     })
 }
 
-/// The bytes of `ids`, which need not be valid UTF-8.
+/// The bytes of the ids, which need not be valid UTF-8.
 #[wasm_bindgen(js_name = decodeBytes)]
-pub fn decode_bytes(handle: Handle, ids: &[u32]) -> Outcome<Vec<u8>> {
-    Ok(with_tokenizer(handle, |tokenizer| tokenizer.decode_bytes(ids))?)
+pub fn decode_bytes(handle: Handle, count: usize) -> Outcome<Vec<u8>> {
+    with_call(handle, 0, |call| Ok(call.tokenizer.decode_bytes(call.inbox.ids(count))?))
 }
 
-/// The text of tokens that are given by their spellings.
+/// The text of tokens that are given by their spellings, which end at `ends` of the inbox.
 #[wasm_bindgen(js_name = tokensToString)]
-pub fn tokens_to_string(handle: Handle, tokens: Vec<String>) -> Outcome<String> {
-    let tokens: Vec<&str> = tokens.iter().map(String::as_str).collect();
-    Ok(with_tokenizer(handle, |tokenizer| tokenizer.tokens_to_string(&tokens))?)
+pub fn tokens_to_string(handle: Handle, ends: &[usize]) -> Outcome<String> {
+    with_call(handle, 0, |Call { tokenizer, inbox, .. }| {
+        let mut tokens = with_room(ends.len())?;
+        tokens.extend(ranges(ends).map(|range| inbox.text(range)));
+        Ok(tokenizer.tokens_to_string(&tokens)?)
+    })
 }
 
 /// Decodes ids as they come. wasm-bindgen frees it once JavaScript has dropped it.
@@ -82,17 +81,23 @@ pub struct DecodeStream(Stream);
 #[wasm_bindgen]
 impl DecodeStream {
     #[wasm_bindgen(constructor)]
-    pub fn new(skip_special: bool) -> Self {
-        Self(Stream::new(skip_special))
+    pub fn new(handle: Handle, flags: u32) -> Outcome<DecodeStream> {
+        with_call(handle, flags, |call| Ok(Self(Stream::new(call.options.has(Flag::SkipSpecial)))))
     }
 
-    /// The text that `ids` complete.
-    pub fn push(&mut self, handle: Handle, ids: &[u32]) -> Outcome<JsString> {
-        decoded(handle, |tokenizer, text| self.0.push(tokenizer, ids, text))
+    /// The text that the ids complete.
+    pub fn push(&mut self, handle: Handle, count: usize) -> Outcome<JsString> {
+        with_call(handle, 0, |Call { tokenizer, inbox, scratch, .. }| {
+            self.0.push(tokenizer, inbox.ids(count), &mut scratch.decoded)?;
+            hand_over(scratch)
+        })
     }
 
     /// The text that was held back.
     pub fn flush(&mut self, handle: Handle) -> Outcome<JsString> {
-        decoded(handle, |tokenizer, text| self.0.flush(tokenizer, text))
+        with_call(handle, 0, |Call { tokenizer, scratch, .. }| {
+            self.0.flush(tokenizer, &mut scratch.decoded)?;
+            hand_over(scratch)
+        })
     }
 }

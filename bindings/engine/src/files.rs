@@ -1,17 +1,39 @@
 //! Opening, copying, extending and saving tokenizers.
 
-use crate::failure::Outcome;
-use crate::host::regex_engine;
-use crate::inbox::ranges;
-use crate::state::{Handle, with_state, with_tokenizer};
+use crate::call::with_tokenizer;
+use crate::state::{State, with_state};
+use crate::tokenizers::Handle;
+use crate::{failure::Outcome, host::regex_engine, inbox::ranges, inspect::with_traits};
 use js_sys::{Array, Uint8Array};
 use subword::format::{self, ReadOptions};
-use subword::{Spec, Tokenizer, spec::AddedToken};
+use subword::{Result, Spec, Tokenizer, reserve::check_room};
 use wasm_bindgen::prelude::*;
 
-fn compile(spec: Spec) -> Outcome<Handle> {
-    let tokenizer = Tokenizer::with_regex(spec, regex_engine)?;
-    Ok(with_state(|state| state.tokenizers.add(tokenizer)))
+/// Reading, compiling, copying and saving make too many allocations for each to ask for room, so
+/// each step asks once, for a bound on all of them: this much, and so much for each token or byte.
+const ROOM: usize = 1 << 20;
+const ROOM_PER_FILE_BYTE: usize = 2;
+const ROOM_PER_TOKEN: usize = 96;
+
+fn check_room_for(spec: &Spec) -> Result<()> {
+    check_room(ROOM + ROOM_PER_TOKEN * spec.vocab_size() as usize)
+}
+
+fn compile(spec: Spec) -> Result<Tokenizer> {
+    check_room_for(&spec)?;
+    Tokenizer::with_regex(spec, regex_engine)
+}
+
+fn keep(tokenizer: Tokenizer) -> Outcome<Handle> {
+    with_state(|state| state.tokenizers.add(tokenizer))
+}
+
+/// Lends `body` the spec, to copy or to write.
+fn with_spec<T>(handle: Handle, body: impl FnOnce(&Spec) -> Result<T>) -> Outcome<T> {
+    with_tokenizer(handle, |tokenizer| {
+        check_room_for(tokenizer.spec())?;
+        body(tokenizer.spec())
+    })
 }
 
 /// Opens the files in the inbox that end at `ends`, and releases it. Without `names` there is one.
@@ -29,7 +51,8 @@ pub fn open(
     let options = ReadOptions { lowercase, pattern, special_tokens, model };
     let spec = with_state(|state| {
         // The files are dropped before the tables are built, which can then have their room.
-        let inbox = std::mem::take(&mut state.scratch.inbox);
+        let inbox = std::mem::take(&mut state.inbox);
+        check_room(ROOM + ROOM_PER_FILE_BYTE * ends.last().unwrap_or(&0))?;
         let mut contents = ranges(ends).map(|range| inbox.bytes(range));
         match &names {
             None => format::read(contents.next().unwrap_or_default(), &options),
@@ -39,27 +62,29 @@ pub fn open(
             }
         }
     })?;
-    compile(spec)
+    keep(compile(spec)?)
 }
 
 /// An independent copy.
 #[wasm_bindgen(js_name = cloneTokenizer)]
 pub fn clone_tokenizer(handle: Handle) -> Outcome<Handle> {
-    compile(with_tokenizer(handle, |tokenizer| tokenizer.spec().clone()))
+    keep(with_spec(handle, |spec| compile(spec.clone()))?)
 }
 
-/// Adds tokens, each with five `traits` in the order of [`AddedToken`]'s fields, and gives the
+/// Adds the tokens in the inbox that end at `ends`, each with its `Trait` bits, and gives the
 /// number that were new. After a failure the tokenizer is as it was.
 #[wasm_bindgen(js_name = addTokens)]
-pub fn add_tokens(handle: Handle, contents: Vec<String>, traits: &[u8]) -> Outcome<usize> {
-    let tokens = contents.into_iter().zip(traits.as_chunks::<5>().0).map(|(content, traits)| {
-        let [special, normalized, single_word, lstrip, rstrip] = traits.map(|set| set != 0);
-        AddedToken { id: 0, content, special, normalized, single_word, lstrip, rstrip }
-    });
-    with_tokenizer(handle, |tokenizer| {
+pub fn add_tokens(handle: Handle, ends: &[usize], traits: &[u8]) -> Outcome<usize> {
+    with_state(|State { tokenizers, inbox, .. }| {
+        let tokenizer = tokenizers.get(handle)?;
+        check_room_for(tokenizer.spec())?;
         let mut spec = tokenizer.spec().clone();
+        let contents = ROOM_PER_FILE_BYTE * ends.last().unwrap_or(&0);
+        check_room(ends.len().saturating_mul(2 * ROOM_PER_TOKEN).saturating_add(contents))?;
+        let tokens = ranges(ends).zip(traits);
+        let tokens = tokens.map(|(range, &traits)| with_traits(inbox.text(range), traits));
         let added = spec.add_tokens(tokens.collect())?;
-        *tokenizer = Tokenizer::with_regex(spec, regex_engine)?;
+        *tokenizer = compile(spec)?;
         Ok(added)
     })
 }
@@ -67,20 +92,20 @@ pub fn add_tokens(handle: Handle, contents: Vec<String>, traits: &[u8]) -> Outco
 /// The compact file.
 #[wasm_bindgen(js_name = toBytes)]
 pub fn to_bytes(handle: Handle) -> Outcome<Vec<u8>> {
-    Ok(with_tokenizer(handle, |tokenizer| format::to_bytes(tokenizer.spec()))?)
+    with_spec(handle, format::to_bytes)
 }
 
 /// The text of a tokenizer.json.
 #[wasm_bindgen(js_name = toJson)]
 pub fn to_json(handle: Handle) -> Outcome<String> {
-    Ok(with_tokenizer(handle, |tokenizer| format::to_json(tokenizer.spec()))?)
+    with_spec(handle, format::to_json)
 }
 
 /// The files of a model's folder.
 #[wasm_bindgen(js_name = toFiles, unchecked_return_type = "[name: string, content: Uint8Array][]")]
 pub fn to_files(handle: Handle) -> Outcome<Array> {
     let entries = Array::new();
-    for (name, content) in with_tokenizer(handle, |tokenizer| format::to_files(tokenizer.spec()))? {
+    for (name, content) in with_spec(handle, format::to_files)? {
         entries.push(&Array::of2(&name.into(), &Uint8Array::from(&content[..])));
     }
     Ok(entries)

@@ -1,98 +1,96 @@
-//! What a tokenizer knows, and what it makes of a text. Records cross as tuples, which the package
-//! gives names, because derived serialisers would add much to the module's size.
+//! What a tokenizer knows.
 
-use crate::failure::Outcome;
-use crate::options::Flag;
-use crate::state::{Handle, State, with_state, with_tokenizer};
-use js_sys::{Array, Uint32Array};
-use serde_wasm_bindgen::to_value;
-use subword::spec::{AddedToken, Roles, Side};
-use subword::{MergeStep, Span};
+use crate::call::{Call, with_call, with_tokenizer};
+use crate::{choices::Side, failure::Outcome, host::record, tokenizers::Handle};
+use js_sys::Array;
+use subword::spec::{AddedToken, Roles};
 use wasm_bindgen::prelude::*;
 
-const PLAIN_DATA: &str = "tuples of numbers and strings always serialise";
+/// The bits that say how an added token is matched.
+#[wasm_bindgen]
+#[derive(Clone, Copy)]
+pub enum Trait {
+    Special = 1,
+    Normalized = 2,
+    SingleWord = 4,
+    Lstrip = 8,
+    Rstrip = 16,
+}
 
-/// The id of a token, as the vocabulary spells it.
+fn traits_of(token: &AddedToken) -> u8 {
+    let bit = |has: bool, which: Trait| if has { which as u8 } else { 0 };
+    bit(token.special, Trait::Special)
+        | bit(token.normalized, Trait::Normalized)
+        | bit(token.single_word, Trait::SingleWord)
+        | bit(token.lstrip, Trait::Lstrip)
+        | bit(token.rstrip, Trait::Rstrip)
+}
+
+/// A token that is yet to get its id.
+pub fn with_traits(content: &str, traits: u8) -> AddedToken {
+    let has = |which: Trait| traits & which as u8 != 0;
+    AddedToken {
+        id: 0,
+        content: content.into(),
+        special: has(Trait::Special),
+        normalized: has(Trait::Normalized),
+        single_word: has(Trait::SingleWord),
+        lstrip: has(Trait::Lstrip),
+        rstrip: has(Trait::Rstrip),
+    }
+}
+
+/// The id of the token in the inbox that ends at `end`, as the vocabulary spells it.
 #[wasm_bindgen(js_name = tokenToId)]
-pub fn token_to_id(handle: Handle, token: &str) -> Option<u32> {
-    with_tokenizer(handle, |tokenizer| tokenizer.token_to_id(token))
+pub fn token_to_id(handle: Handle, end: usize) -> Outcome<Option<u32>> {
+    with_call(handle, 0, |call| Ok(call.tokenizer.token_to_id(call.inbox.text(0..end))))
 }
 
 /// The vocabulary's spelling of an id.
 #[wasm_bindgen(js_name = idToToken, unchecked_return_type = "string | undefined")]
-pub fn id_to_token(handle: Handle, id: u32) -> JsValue {
-    with_tokenizer(handle, |tokenizer| tokenizer.id_to_token(id).into())
+pub fn id_to_token(handle: Handle, id: u32) -> Outcome<JsValue> {
+    with_tokenizer(handle, |tokenizer| Ok(tokenizer.id_to_token(id).into()))
 }
 
 /// A `Description`: see pkg-template/tokenizer/vocabulary.ts.
 #[wasm_bindgen]
-pub fn describe(handle: Handle) -> JsValue {
+pub fn describe(handle: Handle) -> Outcome<JsValue> {
     with_tokenizer(handle, |tokenizer| {
         let (spec, settings) = (tokenizer.spec(), &tokenizer.spec().settings);
-        let Roles { bos, eos, unk, pad, cls, sep, mask } = &settings.roles;
-        let added = spec.added_tokens.iter().map(|token| {
-            let &AddedToken { id, special, normalized, single_word, lstrip, rstrip, .. } = token;
-            (id, &token.content, [special, normalized, single_word, lstrip, rstrip])
-        });
-        to_value(&(
-            spec.vocab_size(),
-            [bos, eos, unk, pad, cls, sep, mask],
-            settings.model_max_length,
-            [settings.padding_side, settings.truncation_side]
-                .map(|side| u32::from(side == Side::Right)),
-            added.collect::<Vec<_>>(),
-            &settings.chat_templates,
-        ))
-        .expect(PLAIN_DATA)
+        let Roles { bos, eos, unk, pad, cls, sep, mask, .. } = &settings.roles;
+        let (added, templates) = (Array::new(), Array::new());
+        for token in &spec.added_tokens {
+            let content = token.content.as_str().into();
+            added.push(&Array::of3(&token.id.into(), &content, &traits_of(token).into()));
+        }
+        for (name, source) in &settings.chat_templates {
+            templates.push(&Array::of2(&name.into(), &source.into()));
+        }
+        let roles = [
+            ("bos", bos),
+            ("eos", eos),
+            ("unk", unk),
+            ("pad", pad),
+            ("cls", cls),
+            ("sep", sep),
+            ("mask", mask),
+        ];
+        Ok(record(&[
+            ("size", spec.vocab_size().into()),
+            ("roles", record(&roles.map(|(role, token)| (role, token.as_deref().into())))),
+            ("modelMaxLength", settings.model_max_length.into()),
+            ("paddingSide", Side::from(settings.padding_side).into()),
+            ("truncationSide", Side::from(settings.truncation_side).into()),
+            ("addedTokens", added.into()),
+            ("chatTemplates", templates.into()),
+        ]))
     })
 }
 
 /// The text in the inbox that ends at `end`, after the normalisers.
 #[wasm_bindgen]
 pub fn normalize(handle: Handle, end: usize) -> Outcome<String> {
-    with_state(|State { tokenizers, scratch, .. }| {
-        Ok(tokenizers.get(handle).normalize(scratch.inbox.text(0..end))?)
-    })
-}
-
-/// The `Stages` of the text in the inbox that ends at `end`: see pkg-template/tokenizer/explain.ts.
-#[wasm_bindgen]
-pub fn explain(handle: Handle, flags: u32, end: usize) -> Outcome<JsValue> {
-    with_state(|State { tokenizers, options, scratch, .. }| {
-        let (text, options) = (scratch.inbox.text(0..end), options.for_text(flags));
-        let tokenizer = tokenizers.get(handle);
-        let explained = tokenizer.explain(text, &options, Flag::Template.is_in(flags))?;
-        scratch.utf16.build(text);
-        let units = |span: Span| span.map(|at| scratch.utf16.offset(at));
-        let words: Vec<_> =
-            explained.words.iter().map(|word| (&word.text, units(word.span))).collect();
-        let tokens = explained.tokens.iter().map(|token| {
-            let merges = token.merges.iter().map(|&MergeStep { merge, rank, index }| {
-                [merge.left, merge.right, merge.result, rank, index]
-            });
-            let (spelling, merges) = (tokenizer.id_to_token(token.id), merges.collect::<Vec<_>>());
-            (
-                token.id,
-                spelling,
-                &token.bytes,
-                units(token.span),
-                token.word,
-                token.kind as u32,
-                merges,
-            )
-        });
-        Ok(to_value(&(&explained.normalized, words, tokens.collect::<Vec<_>>())).expect(PLAIN_DATA))
-    })
-}
-
-/// The `n` most probable spellings of the text in the inbox that ends at `end`.
-#[wasm_bindgen(js_name = nBest, unchecked_return_type = "[ids: Uint32Array, score: number][]")]
-pub fn n_best(handle: Handle, end: usize, n: usize) -> Outcome<Array> {
-    with_state(|State { tokenizers, scratch, .. }| {
-        let spellings = Array::new();
-        for (ids, score) in tokenizers.get(handle).n_best(scratch.inbox.text(0..end), n)? {
-            spellings.push(&Array::of2(&Uint32Array::from(&ids[..]), &score.into()));
-        }
-        Ok(spellings)
+    with_call(handle, 0, |Call { tokenizer, inbox, .. }| {
+        Ok(tokenizer.normalize(inbox.text(0..end))?)
     })
 }

@@ -1,10 +1,12 @@
-//! A call's options. The common ones are bits of one argument, so that a short call is one call.
-//! The others are stored beforehand, and a bit says that they apply.
+//! A call's options, as pkg-template/block.ts sends them.
+//!
+//! Switches are bits of the argument `flags`. Values come in a block of words, each as its field,
+//! its length and itself: `{ maxLength: 8 }` is `[Field::MaxLength, 1, 8]`. Most calls have none.
 
-use crate::state::with_state;
-use std::ops::Range;
-use subword::inputs::{Detail, EncodeOptions, Padding, Truncate};
-use subword::spec::{Side, Truncation};
+#![allow(clippy::field_reassign_with_default, reason = "the core's options are non-exhaustive")]
+
+use crate::choices::{Choice, Padding, Side, Truncation};
+use subword::inputs::{Detail, EncodeOptions, Truncate};
 use subword::{AllowedSpecial, Sample, TextOptions, budget::Budget};
 use wasm_bindgen::prelude::*;
 
@@ -12,142 +14,160 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
 pub enum Flag {
+    /// The call has a block.
+    Block = 1,
     /// Apply the template.
-    Template = 1,
+    Template = 2,
     /// Recognise every special token.
-    AllowAll = 2,
-    /// Recognise the stored list of special tokens.
-    AllowListed = 4,
-    /// Cut and pad as stored.
+    AllowAll = 4,
+    /// The block says how to cut or pad.
     Lengths = 8,
-    /// Sample as stored.
+    /// The block says how to sample.
     Sample = 16,
-    /// Keep added tokens out of the stored ranges.
-    Plain = 32,
     /// Keep what is cut.
-    Overflow = 64,
+    Overflow = 32,
     /// Fill the masks.
-    Masks = 128,
+    Masks = 64,
     /// Fill the masks and the offsets.
-    Offsets = 256,
+    Offsets = 128,
     /// Every second text is the pair of the one before.
-    Pairs = 512,
+    Pairs = 256,
     /// The text is only a beginning.
-    Unfinished = 1024,
+    Unfinished = 512,
+    /// Leave special tokens out of decoded text.
+    SkipSpecial = 1024,
+    /// Recognise no special token.
+    AllowNone = 2048,
 }
 
-impl Flag {
-    pub fn is_in(self, flags: u32) -> bool {
-        flags & self as u32 != 0
+/// The values that a block can hold.
+#[wasm_bindgen]
+#[derive(Clone, Copy)]
+pub enum Field {
+    /// The ids of the special tokens to recognise.
+    Allowed,
+    /// Its low word, then its high one.
+    Seed,
+    Alpha,
+    Dropout,
+    MaxLength,
+    Truncation,
+    TruncationSide,
+    Stride,
+    Padding,
+    PaddingSide,
+    PadToMultipleOf,
+    PadId,
+    Keep,
+    Overlap,
+}
+
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    flags: u32,
+    block: &'a [u32],
+}
+
+impl<'a> Options<'a> {
+    #[inline(always)]
+    pub fn new(flags: u32, block: &'a [u32]) -> Self {
+        Self { flags, block: if flags & Flag::Block as u32 != 0 { block } else { &[] } }
     }
-}
 
-/// The options that do not fit in a bit.
-#[derive(Default)]
-pub struct Stored {
-    allowed: Vec<u32>,
-    plain: Vec<Range<usize>>,
-    sample: Option<Sample>,
-    lengths: EncodeOptions<'static>,
-}
+    #[inline(always)]
+    pub fn has(&self, flag: Flag) -> bool {
+        self.flags & flag as u32 != 0
+    }
 
-impl Stored {
-    #[inline]
-    pub fn for_encoding(&self, flags: u32) -> EncodeOptions<'_> {
-        let text = self.for_text(flags);
-        EncodeOptions {
-            add_special_tokens: Flag::Template.is_in(flags),
-            allowed_special: text.allowed_special,
-            plain: text.plain,
-            sample: text.sample,
-            overflow: Flag::Overflow.is_in(flags),
-            detail: match (text.offsets, Flag::Masks.is_in(flags)) {
-                (true, _) => Detail::Offsets,
-                (false, true) => Detail::Masks,
-                (false, false) => Detail::Ids,
-            },
-            ..if Flag::Lengths.is_in(flags) { self.lengths } else { EncodeOptions::default() }
+    /// The words of `field`, if the call has it.
+    #[inline(never)]
+    pub fn list(&self, field: Field) -> Option<&'a [u32]> {
+        let mut rest = self.block;
+        while let [name, length, after @ ..] = rest {
+            let value;
+            (value, rest) = after.split_at(*length as usize);
+            if *name == field as u32 {
+                return Some(value);
+            }
+        }
+        None
+    }
+
+    pub fn integer(&self, field: Field) -> Option<u32> {
+        self.list(field)?.first().copied()
+    }
+
+    pub fn fraction(&self, field: Field) -> Option<f32> {
+        self.integer(field).map(f32::from_bits)
+    }
+
+    pub fn choice<C: Choice>(&self, field: Field) -> Option<C::Meaning> {
+        self.integer(field).map(C::meaning)
+    }
+
+    #[inline(always)]
+    pub fn for_encoding(&self) -> EncodeOptions<'a> {
+        let mut options = EncodeOptions::default();
+        options.add_special_tokens = self.has(Flag::Template);
+        options.allowed_special = self.allowed_special();
+        options.overflow = self.has(Flag::Overflow);
+        options.detail = match (self.has(Flag::Offsets), self.has(Flag::Masks)) {
+            (true, _) => Detail::Offsets,
+            (false, true) => Detail::Masks,
+            (false, false) => Detail::Ids,
+        };
+        if self.has(Flag::Block) {
+            self.read_values(&mut options);
+        }
+        options
+    }
+
+    #[inline(never)]
+    fn read_values(&self, options: &mut EncodeOptions) {
+        options.sample = self.sample();
+        options.max_length = self.integer(Field::MaxLength);
+        options.truncation = self.choice::<Truncation>(Field::Truncation).unwrap_or(Truncate::Auto);
+        options.truncation_side = self.choice::<Side>(Field::TruncationSide);
+        options.stride = self.integer(Field::Stride).unwrap_or(0);
+        options.padding = self.choice::<Padding>(Field::Padding).flatten();
+        options.padding_side = self.choice::<Side>(Field::PaddingSide);
+        options.pad_to_multiple_of = self.integer(Field::PadToMultipleOf);
+        options.pad_id = self.integer(Field::PadId);
+    }
+
+    pub fn for_text(&self) -> TextOptions<'a> {
+        let mut options = TextOptions::default();
+        options.allowed_special = self.allowed_special();
+        options.offsets = self.has(Flag::Offsets);
+        options.sample = self.sample();
+        options.unfinished = self.has(Flag::Unfinished);
+        options
+    }
+
+    pub fn for_budget(&self, max_tokens: usize) -> Budget<'a> {
+        let mut budget = Budget::new(max_tokens);
+        budget.add_special_tokens = self.has(Flag::Template);
+        budget.allowed_special = self.allowed_special();
+        budget
+    }
+
+    #[inline(always)]
+    fn allowed_special(&self) -> AllowedSpecial<'a> {
+        match self.has(Flag::Block).then(|| self.list(Field::Allowed)).flatten() {
+            Some([]) => AllowedSpecial::None,
+            Some(ids) => AllowedSpecial::Only(ids),
+            None if self.has(Flag::AllowAll) => AllowedSpecial::All,
+            None if self.has(Flag::AllowNone) => AllowedSpecial::None,
+            None => AllowedSpecial::ByFormat,
         }
     }
 
-    #[inline]
-    pub fn for_text(&self, flags: u32) -> TextOptions<'_> {
-        TextOptions {
-            allowed_special: match (Flag::AllowAll.is_in(flags), Flag::AllowListed.is_in(flags)) {
-                (true, _) => AllowedSpecial::All,
-                (false, true) if self.allowed.is_empty() => AllowedSpecial::None,
-                (false, true) => AllowedSpecial::Only(&self.allowed),
-                (false, false) => AllowedSpecial::ByFormat,
-            },
-            offsets: Flag::Offsets.is_in(flags),
-            sample: self.sample.filter(|_| Flag::Sample.is_in(flags)),
-            unfinished: Flag::Unfinished.is_in(flags),
-            plain: if Flag::Plain.is_in(flags) { &self.plain } else { &[] },
-        }
+    fn sample(&self) -> Option<Sample> {
+        let &[low, high] = self.list(Field::Seed)? else { return None };
+        let mut sample = Sample::default();
+        sample.seed = u64::from(high) << 32 | u64::from(low);
+        sample.alpha = self.fraction(Field::Alpha);
+        sample.dropout = self.fraction(Field::Dropout);
+        Some(sample)
     }
-
-    pub fn for_budget(&self, flags: u32, max_tokens: usize) -> Budget<'_> {
-        Budget {
-            max_tokens,
-            add_special_tokens: Flag::Template.is_in(flags),
-            allowed_special: self.for_text(flags).allowed_special,
-        }
-    }
-}
-
-/// Stores the ids for [`Flag::AllowListed`].
-#[wasm_bindgen(js_name = storeAllowed)]
-pub fn store_allowed(ids: Vec<u32>) {
-    with_state(|state| state.options.allowed = ids)
-}
-
-/// Stores for [`Flag::Plain`] every second one of the pieces that end at `ends`.
-#[wasm_bindgen(js_name = storePlain)]
-pub fn store_plain(ends: &[usize]) {
-    let ranges = ends.as_chunks().0.iter().map(|&[start, end]| start..end);
-    with_state(|state| state.options.plain = ranges.filter(|range| !range.is_empty()).collect())
-}
-
-/// Stores the options for [`Flag::Sample`].
-#[wasm_bindgen(js_name = storeSample)]
-pub fn store_sample(seed: f64, alpha: Option<f32>, dropout: Option<f32>) {
-    with_state(|state| state.options.sample = Some(Sample { seed: seed as u64, alpha, dropout }))
-}
-
-/// Stores the options for [`Flag::Lengths`]. A choice is its place in the lists of options.ts.
-#[wasm_bindgen(js_name = storeLengths)]
-#[expect(clippy::too_many_arguments, reason = "an object would cost a call per field")]
-pub fn store_lengths(
-    max_length: Option<u32>,
-    truncation: Option<u8>,
-    truncation_side: Option<u8>,
-    stride: Option<u32>,
-    padding: Option<u8>,
-    padding_side: Option<u8>,
-    pad_to_multiple_of: Option<u32>,
-    pad_id: Option<u32>,
-) {
-    let side = |side| if side == 0 { Side::Left } else { Side::Right };
-    let lengths = EncodeOptions {
-        max_length,
-        truncation: match truncation {
-            None => Truncate::Auto,
-            Some(0 | 1) => Truncate::Never,
-            Some(2 | 3) => Truncate::By(Truncation::LongestFirst),
-            Some(4) => Truncate::By(Truncation::OnlyFirst),
-            Some(_) => Truncate::By(Truncation::OnlySecond),
-        },
-        truncation_side: truncation_side.map(side),
-        stride: stride.unwrap_or(0),
-        padding: match padding {
-            None | Some(0 | 1) => None,
-            Some(2 | 3) => Some(Padding::Longest),
-            Some(_) => Some(Padding::MaxLength),
-        },
-        padding_side: padding_side.map(side),
-        pad_to_multiple_of,
-        pad_id,
-        ..EncodeOptions::default()
-    };
-    with_state(|state| state.options.lengths = lengths)
 }

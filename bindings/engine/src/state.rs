@@ -1,98 +1,67 @@
-//! All that outlives a call.
+//! All that outlives a call. A call leaves nothing here that changes the answer of another.
 
-use crate::{inbox::Inbox, options::Stored, utf16::Utf16Index};
-use std::cell::UnsafeCell;
-use subword::{Error, Tokenizer, inputs::Batch};
-use wasm_bindgen::prelude::*;
-
-/// Names a tokenizer. The package never passes one that it has freed.
-pub type Handle = usize;
+use crate::{failure::Failure, inbox::Inbox, tokenizers::Tokenizers, utf16::Utf16Index};
+use std::cell::{Cell, UnsafeCell};
+use subword::inputs::Batch;
 
 #[derive(Default)]
 pub struct State {
     pub tokenizers: Tokenizers,
-    pub options: Stored,
+    /// The texts, files or ids of the call.
+    pub inbox: Inbox,
+    /// The options of the call.
+    pub block: Vec<u32>,
     pub scratch: Scratch,
     /// Why the last hot call failed.
-    pub failure: Option<Error>,
+    pub failure: Option<Failure>,
 }
 
-/// Buffers that keep their room from call to call.
+/// Buffers for results, which keep their room from call to call.
 #[derive(Default)]
 pub struct Scratch {
-    pub inbox: Inbox,
     pub batch: Batch,
     pub utf16: Utf16Index,
     pub decoded: String,
     pub decoded_units: Vec<u16>,
 }
 
-#[derive(Default)]
-pub struct Tokenizers {
-    slots: Vec<Option<Box<Tokenizer>>>,
-    vacant: Vec<Handle>,
+/// A `RefCell` whose loan can be cancelled. Wasm does not unwind, so a trap would leave a plain
+/// one borrowed for good, and break every tokenizer.
+struct Resident {
+    state: UnsafeCell<Option<State>>,
+    is_lent: Cell<bool>,
 }
-
-impl Tokenizers {
-    pub fn add(&mut self, tokenizer: Tokenizer) -> Handle {
-        let handle = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() - 1
-        });
-        self.slots[handle] = Some(Box::new(tokenizer));
-        handle
-    }
-
-    pub fn get(&mut self, handle: Handle) -> &mut Tokenizer {
-        self.slots[handle].as_mut().expect("the tokenizer has not been freed")
-    }
-}
-
-/// A `RefCell` would stay borrowed for good after a call that ran out of memory, since wasm does
-/// not unwind, and so one such call would break every tokenizer.
-struct Resident(UnsafeCell<Option<State>>);
 
 // SAFETY: the module is built without shared memory, so each instance has one thread.
 unsafe impl Sync for Resident {}
 
-static STATE: Resident = Resident(UnsafeCell::new(None));
+static RESIDENT: Resident = Resident { state: UnsafeCell::new(None), is_lent: Cell::new(false) };
 
-/// Lends the state to a binding. Neither `body` nor the host functions it calls may call a binding.
-#[inline]
+/// Lends the state to a binding. It panics if `body` asks for the state again.
+#[inline(always)]
 pub fn with_state<T>(body: impl FnOnce(&mut State) -> T) -> T {
-    // SAFETY: there is one thread and bindings do not nest, so this is the only reference.
-    let state = unsafe { &mut *STATE.0.get() };
-    body(match state {
+    assert!(!RESIDENT.is_lent.replace(true), "one binding has called another");
+    // SAFETY: there is one thread, and the state was not lent, so this is the only reference.
+    let state = unsafe { &mut *RESIDENT.state.get() };
+    let result = body(match state {
         Some(state) => state,
         None => start(state),
-    })
+    });
+    RESIDENT.is_lent.set(false);
+    result
 }
 
 #[cold]
+#[inline(never)]
 fn start(state: &mut Option<State>) -> &mut State {
-    console_error_panic_hook::set_once();
     state.insert(State::default())
 }
 
-/// Lends one tokenizer to a binding.
-pub fn with_tokenizer<T>(handle: Handle, body: impl FnOnce(&mut Tokenizer) -> T) -> T {
-    with_state(|state| body(state.tokenizers.get(handle)))
-}
-
-/// Drops a tokenizer.
-#[wasm_bindgen(js_name = freeTokenizer)]
-pub fn free_tokenizer(handle: Handle) {
-    with_state(|State { tokenizers, .. }| {
-        tokenizers.slots[handle] = None;
-        tokenizers.vacant.push(handle);
-    })
-}
-
-/// Gives the buffers' room back to the allocator, after a call that made them large.
-#[wasm_bindgen(js_name = releaseScratch)]
-pub fn release_scratch() {
-    with_state(|state| {
-        state.scratch = Scratch::default();
-        state.tokenizers.slots.iter_mut().flatten().for_each(|tokenizer| tokenizer.shrink());
-    })
+/// Takes the state back from a call that will never return.
+///
+/// # Safety
+///
+/// No binding is running.
+pub unsafe fn cancel_loan() {
+    RESIDENT.is_lent.set(false);
 }

@@ -1,5 +1,6 @@
 //! From byte offsets, which the core gives, to the UTF-16 offsets that index a JavaScript string.
 
+use subword::{Result, reserve::Reserve};
 use wide::i8x16;
 
 const BLOCK: usize = 32;
@@ -20,11 +21,12 @@ struct Block {
 
 impl Utf16Index {
     /// Indexes `text`, in place of the last one.
-    pub fn build(&mut self, text: &str) {
+    pub fn build(&mut self, text: &str) -> Result<()> {
         self.blocks.clear();
         if text.is_ascii() {
-            return;
+            return Ok(());
         }
+        self.blocks.make_room(text.len() / BLOCK + 1)?;
         let (whole, rest) = text.as_bytes().as_chunks::<BLOCK>();
         let mut last = [0; BLOCK];
         last[..rest.len()].copy_from_slice(rest);
@@ -36,6 +38,7 @@ impl Utf16Index {
             carry = astral >> (BLOCK - 1);
             block
         }));
+        Ok(())
     }
 
     /// The UTF-16 offset of the character at byte `at`.
