@@ -1,9 +1,9 @@
 // `subword/train`: learns a tokenizer from a corpus.
 
-import { TokenizerError } from "./errors.ts";
+import { fromRefusal, type Refusal, TokenizerError } from "./errors.ts";
 import { Tokenizer } from "./index.ts";
 import { batches, type Corpus } from "./train/corpus.ts";
-import { resolveOptions, type TrainOptions, type TrainProgress } from "./train/options.ts";
+import { checkTokenizer, resolveOptions, type TrainOptions, type TrainProgress } from "./train/options.ts";
 import { trainer } from "./wasm-train.ts";
 
 export type { Corpus } from "./train/corpus.ts";
@@ -33,9 +33,24 @@ export async function train(corpus: Corpus, options?: TrainOptions): Promise<Tok
   }
 }
 
+/**
+ * Each id that `extended` has gained, with the ids that `base` gives to the same text. The mean of their embeddings is a
+ * good start for its own.
+ */
+export function originalIds(base: Tokenizer, extended: Tokenizer): Map<number, Uint32Array> {
+  const saved = [checkTokenizer("base", base).toBytes(), checkTokenizer("extended", extended).toBytes()] as const;
+  const fields = guard(() => trainer().originalIds(...saved));
+  const origins = new Map<number, Uint32Array>();
+  for (let at = 0; at < fields.length; at += 2 + fields[at + 1]) {
+    origins.set(fields[at], fields.slice(at + 2, at + 2 + fields[at + 1]));
+  }
+  return origins;
+}
+
 async function learn(corpus: Corpus, options: TrainOptions): Promise<Uint8Array> {
   const checkpoint = checkpoints(options);
-  const run = guard(() => new (trainer().Run)(options));
+  const base = (options.like ?? options.extend)?.toBytes();
+  const run = guard(() => new (trainer().Run)(options, base));
   try {
     await checkpoint("reading", 0);
     for await (const [texts, fraction] of batches(corpus)) {
@@ -81,12 +96,12 @@ function abortError(signal: AbortSignal | undefined): TokenizerError {
   return new TokenizerError("ABORTED", "the training was aborted", { cause: signal?.reason });
 }
 
-/** Calls the trainer, which throws its refusals as `[code, message]`. */
+/** Calls the trainer, which throws its refusals as arrays. */
 function guard<T>(call: () => T): T {
   try {
     return call();
   } catch (thrown) {
-    if (Array.isArray(thrown)) throw new TokenizerError(thrown[0], thrown[1]);
+    if (Array.isArray(thrown)) throw fromRefusal(thrown as Refusal);
     // Wasm has no way to report a failed allocation but to trap.
     if (!(thrown instanceof WebAssembly.RuntimeError)) throw thrown;
     throw new TokenizerError("LIMIT_EXCEEDED", "the training ran out of memory; use less text", { cause: thrown });

@@ -9,6 +9,7 @@ import {
   mustBe,
 } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
+import type { Tokenizer } from "../tokenizer.ts";
 
 /** @internal */
 export const MODELS = ["byte-bpe", "bpe", "unigram", "wordpiece", "word", "char"] as const;
@@ -31,7 +32,11 @@ export interface TrainProgress {
 export interface TrainOptions {
   /** The kind of tokenizer. By default `unigram`, as in SentencePiece. */
   model?: ModelKind;
-  /** The final size, special tokens included: by default 8,000. A small corpus may not fill it. */
+  /** In place of `model`: a new vocabulary with this tokenizer's kind of model, pipeline, special tokens and templates. */
+  like?: Tokenizer;
+  /** In place of `model`: this tokenizer with further tokens. No id moves. */
+  extend?: Tokenizer;
+  /** The final size, special tokens included: by default 8,000, or with `extend` 8,000 more. A small corpus may not fill it. */
   vocabSize?: number;
 
   /** Further control tokens. They take the lowest free ids, in order. */
@@ -87,6 +92,15 @@ type Check = (name: string, value: unknown) => unknown;
 
 const checkId: Check = (name, value) => checkInteger(name, value, -1);
 
+/** @internal */
+export function checkTokenizer(name: string, value: unknown): Tokenizer {
+  if (typeof Object(value).toBytes !== "function") throw mustBe(name, "a Tokenizer", value);
+  return value as Tokenizer;
+}
+
+/** The options that go with `like` and `extend`. The tokenizer decides the rest. */
+const ADAPTING = ["vocabSize", "specialTokens", "characterCoverage", "maxPieceLength", "onProgress", "signal"];
+
 const SENTENCEPIECE_CHECKS = {
   byteFallback: checkBoolean,
   splitByScript: checkBoolean,
@@ -97,6 +111,8 @@ const SENTENCEPIECE_CHECKS = {
 
 const CHECKS: Record<keyof TrainOptions, Check> = {
   model: (name, value) => checkChoice(name, value, MODELS),
+  like: checkTokenizer,
+  extend: checkTokenizer,
   vocabSize: checkInteger,
   specialTokens: checkStrings,
   userDefinedSymbols: checkStrings,
@@ -133,10 +149,16 @@ export function resolveOptions(given: TrainOptions | undefined): TrainOptions {
   const options = { ...checkOptions(given, names) };
   const isSet = (name: string) => options[name as keyof TrainOptions] !== undefined;
   for (const name of names.filter(isSet)) CHECKS[name](name, options[name]);
-  options.model ??= "unigram";
-  options.vocabSize ??= 8000;
+  options.vocabSize ??= (options.extend?.vocabSize ?? 0) + 8000;
 
   const refuse = (message: string) => new TokenizerError("INVALID_ARGUMENT", message);
+  const base = ["like", "extend"].find(isSet);
+  if (base) {
+    const stray = names.find((name) => isSet(name) && name !== base && !ADAPTING.includes(name));
+    if (stray) throw refuse(`${stray} does not go with ${base}, whose tokenizer decides that; leave it out`);
+    return options;
+  }
+  options.model ??= "unigram";
   const idle = isSentencePiece(options.model) ? [] : Object.keys(SENTENCEPIECE_CHECKS);
   if (options.model === "byte-bpe") idle.push("characterCoverage");
   const stray = idle.find(isSet);

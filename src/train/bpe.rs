@@ -51,8 +51,10 @@ pub(super) async fn learn(
         let Reverse((left, right)) = best.tokens;
         let ending = vocabulary.get(right).strip_prefix(continuing_prefix).unwrap_or_default();
         let token = format!("{}{ending}", vocabulary.get(left));
-        if vocabulary.contains(&token) {
-            // It spells a reserved token, which must not come from merging.
+        // A reserved token must not come from merging. And where the first symbols are a model's own
+        // tokens, a few of them may already be too long together.
+        let spelled = token.strip_prefix(continuing_prefix).unwrap_or(&token);
+        if vocabulary.contains(&token) || spelled.chars().nth(longest as usize).is_some() {
             merger.pairs[best.pair as usize].count = 0;
             continue;
         }

@@ -13,6 +13,7 @@
 //! # Ok::<(), subword::Error>(())
 //! ```
 
+mod adapt;
 mod bpe;
 mod charsmap;
 mod corpus;
@@ -25,18 +26,26 @@ mod steps;
 mod unigram;
 mod vocabulary;
 
-use crate::{Result, error::bail, limits::MAX_TEXT_BYTES};
+use crate::{Result, Spec, error::bail, limits::MAX_TEXT_BYTES};
+use adapt::Adaptation;
 use corpus::Corpus;
 use kinds::Job;
 use vocabulary::Vocabulary;
 
-pub use options::{Kind, Normalization, Options, Role, SentencePieceOptions};
+pub use adapt::original_ids;
+pub use options::{AdaptOptions, Kind, Normalization, Options, Role, SentencePieceOptions};
 pub use steps::{Phase, Progress, Step, Training};
 
 /// Reads a corpus, and then starts a [`Training`] on it.
 pub struct Trainer {
-    job: Job,
+    plan: Plan,
     corpus: Corpus,
+}
+
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+enum Plan {
+    Fresh(Job),
+    Adapted(Adaptation),
 }
 
 impl Trainer {
@@ -45,7 +54,22 @@ impl Trainer {
         options.check()?;
         let vocabulary = Vocabulary::new(&options)?;
         let job = Job::new(options, vocabulary)?;
-        Ok(Self { corpus: Corpus::new(&job)?, job })
+        Ok(Self { corpus: Corpus::new(&job)?, plan: Plan::Fresh(job) })
+    }
+
+    /// For a new vocabulary with the kind of model, the pipeline, the special tokens and the
+    /// templates of `base`.
+    pub fn like(base: Spec, options: AdaptOptions) -> Result<Self> {
+        Self::adapting(Adaptation::like(base, options)?)
+    }
+
+    /// For `base` with further tokens. No id moves, and [`original_ids`] spells the new ones.
+    pub fn extend(base: Spec, options: AdaptOptions) -> Result<Self> {
+        Self::adapting(Adaptation::extend(base, options)?)
+    }
+
+    fn adapting(adaptation: Adaptation) -> Result<Self> {
+        Ok(Self { corpus: adaptation.corpus()?, plan: Plan::Adapted(adaptation) })
     }
 
     /// Counts the words of one text, such as a line or a document. No token spans two texts.
@@ -58,11 +82,14 @@ impl Trainer {
 
     /// Ends the corpus.
     pub fn start(self) -> Result<Training> {
-        let Self { job, corpus } = self;
+        let Self { plan, corpus } = self;
         let words = corpus.into_counts();
         if words.is_empty() {
             bail!(InvalidArgument, "the corpus is empty: it has no words to learn from");
         }
-        Ok(Training::new(async move |pace| job.learn(words, &pace).await))
+        Ok(Training::new(async move |pace| match plan {
+            Plan::Fresh(job) => job.learn(words, &pace).await,
+            Plan::Adapted(adaptation) => adaptation.learn(words, &pace).await,
+        }))
     }
 }

@@ -132,16 +132,7 @@ impl Options {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        if self.vocab_size > MAX_ID + 1 {
-            bail!(LimitExceeded, "the vocabulary size must be at most {}", MAX_ID + 1);
-        }
-        if !(self.coverage() > 0.0 && self.coverage() <= 1.0) {
-            bail!(InvalidArgument, "the character coverage must be above 0 and at most 1");
-        }
-        if !(1..=MAX_PIECE_LENGTH).contains(&self.longest_piece()) {
-            bail!(InvalidArgument, "the longest piece must be from 1 to {MAX_PIECE_LENGTH}");
-        }
-        Ok(())
+        check(self.vocab_size, self.coverage(), self.longest_piece())
     }
 
     pub(super) fn coverage(&self) -> f64 {
@@ -171,4 +162,52 @@ impl Options {
         self.kind.is_sentencepiece()
             && self.sentencepiece.byte_fallback.unwrap_or(self.kind != Kind::Word)
     }
+}
+
+/// How to train [like](super::Trainer::like) a tokenizer, or [extend](super::Trainer::extend) it.
+/// All else is that tokenizer's.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AdaptOptions {
+    /// The final size, with the tokens that are kept. A small corpus may not fill it.
+    pub vocab_size: u32,
+    /// Further control tokens.
+    pub special_tokens: Vec<String>,
+    /// The share of the corpus's characters that have a token of their own.
+    pub character_coverage: Option<f64>,
+    /// The most characters in a new token, or in a byte-level vocabulary the most bytes.
+    pub max_piece_length: Option<u32>,
+}
+
+impl AdaptOptions {
+    /// The defaults.
+    pub fn new(vocab_size: u32) -> Self {
+        Self {
+            vocab_size,
+            special_tokens: Vec::new(),
+            character_coverage: None,
+            max_piece_length: None,
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check(
+            self.vocab_size,
+            self.character_coverage.unwrap_or(1.0),
+            self.max_piece_length.unwrap_or(1),
+        )
+    }
+}
+
+fn check(vocab_size: u32, coverage: f64, longest_piece: u32) -> Result<()> {
+    if vocab_size > MAX_ID + 1 {
+        bail!(LimitExceeded, "the vocabulary size must be at most {}", MAX_ID + 1);
+    }
+    if !(coverage > 0.0 && coverage <= 1.0) {
+        bail!(InvalidArgument, "the character coverage must be above 0 and at most 1");
+    }
+    if !(1..=MAX_PIECE_LENGTH).contains(&longest_piece) {
+        bail!(InvalidArgument, "the longest piece must be from 1 to {MAX_PIECE_LENGTH}");
+    }
+    Ok(())
 }

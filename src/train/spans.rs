@@ -1,10 +1,7 @@
 //! SentencePiece encodes whole sentences, but limits what one piece may span. Cutting a sentence
 //! at those limits gives it words to count, in any language: `▁Hello` `,` `▁世界` `2`.
 
-use super::{
-    options::{Kind, Options},
-    spelling::CharArray,
-};
+use super::spelling::CharArray;
 use crate::text::unicode::{Script, script};
 
 /// How SentencePiece spells a space.
@@ -23,21 +20,24 @@ enum Bond {
     Alone,
 }
 
+/// What a piece may not span, besides the start of a word.
+#[derive(Clone, Copy)]
+pub(super) struct SpanRules {
+    pub by_script: bool,
+    pub digits_alone: bool,
+    /// In a run of spaces, all but the last are one span, so that indentation gets tokens.
+    pub space_runs: bool,
+}
+
 pub(super) struct Spans {
-    by_script: bool,
-    digits_alone: bool,
+    rules: SpanRules,
     /// Those worked out so far.
     bonds: CharArray<Option<Bond>>,
 }
 
 impl Spans {
-    pub fn new(options: &Options) -> Self {
-        let within_words = options.kind != Kind::Word;
-        Self {
-            by_script: within_words && options.sentencepiece.split_by_script,
-            digits_alone: within_words && options.sentencepiece.split_digits,
-            bonds: CharArray::new(None),
-        }
+    pub fn new(rules: SpanRules) -> Self {
+        Self { rules, bonds: CharArray::new(None) }
     }
 
     /// Calls `each` with the spans of `text`, some of which may be empty.
@@ -48,6 +48,9 @@ impl Spans {
             let bond = self.bonds.get(c).unwrap_or_else(|| self.work_out(c));
             let cuts = match (span, bond) {
                 (Bond::Script(one), Bond::Script(other)) => one != other,
+                (Bond::Starts, Bond::Starts) if self.rules.space_runs => {
+                    !text[at + SPACE.len_utf8()..].starts_with(SPACE)
+                }
                 (Bond::Alone, _) | (_, Bond::Alone | Bond::Starts) => true,
                 (_, Bond::Free) => continue,
                 _ => false,
@@ -65,8 +68,8 @@ impl Spans {
     fn work_out(&mut self, c: char) -> Bond {
         let bond = match (c, script(c)) {
             (SPACE, _) => Bond::Starts,
-            ('0'..='9' | '０'..='９', _) if self.digits_alone => Bond::Alone,
-            (_, own) if own == Script::INHERITED || !self.by_script => Bond::Free,
+            ('0'..='9' | '０'..='９', _) if self.rules.digits_alone => Bond::Alone,
+            (_, own) if own == Script::INHERITED || !self.rules.by_script => Bond::Free,
             // A character that is newer than the tables is most likely a symbol.
             (_, Script::ANY) => Bond::Script(Script::COMMON),
             (_, own) => Bond::Script(own),

@@ -38,6 +38,27 @@ impl Vocabulary {
         Ok(Self { roles, reserved, placed: 0, vocab: Vocab::default(), spellings, size })
     }
 
+    /// Goes on from `vocab`, whose ids all stay, up to `size` ids.
+    pub fn after(vocab: Vocab, size: usize) -> Self {
+        let spellings = vocab.iter().map(|(_, token)| token.into()).collect();
+        Self { roles: Roles::default(), reserved: Vec::new(), placed: 0, vocab, spellings, size }
+    }
+
+    /// Keeps any new token from being spelled so.
+    pub fn forbid(&mut self, token: &str) {
+        self.spellings.insert(token.into());
+    }
+
+    /// The tokens so far.
+    pub fn vocab(&self) -> &Vocab {
+        &self.vocab
+    }
+
+    /// The number of ids that have been given out or reserved.
+    fn taken(&self) -> usize {
+        self.vocab.len() as usize + self.reserved.len() - self.placed
+    }
+
     /// The size that was asked for.
     pub fn size(&self) -> usize {
         self.size
@@ -45,12 +66,12 @@ impl Vocabulary {
 
     /// How many more tokens fit.
     pub fn room(&self) -> usize {
-        self.size.saturating_sub(self.spellings.len())
+        self.size.saturating_sub(self.taken())
     }
 
     /// Refuses a size that leaves no room for `count` more tokens, which are `what`.
     pub fn require_room(&self, count: usize, what: &str) -> Result<()> {
-        let (size, reserved) = (self.size, self.spellings.len());
+        let (size, reserved) = (self.size, self.taken());
         if size < reserved + count {
             bail!(
                 InvalidArgument,

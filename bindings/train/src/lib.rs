@@ -3,7 +3,7 @@
 mod options;
 
 use subword::{
-    Error, format,
+    Error, Spec, format,
     train::{self, Phase, Step},
 };
 use wasm_bindgen::prelude::*;
@@ -17,11 +17,18 @@ pub struct Run {
 
 #[wasm_bindgen]
 impl Run {
-    /// Takes the options of `train`, whose types JavaScript has checked.
+    /// Takes the options of `train`, whose types JavaScript has checked, and the saved bytes of the
+    /// tokenizer that `like` or `extend` gives.
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &JsValue) -> Result<Run, Refusal> {
+    pub fn new(options: &JsValue, base: Option<Vec<u8>>) -> Result<Run, Refusal> {
         console_error_panic_hook::set_once();
-        Ok(Self { reading: Some(train::Trainer::new(options::read(options))?), learning: None })
+        let options = options::Given(options);
+        let trainer = match base.as_deref().map(open).transpose()? {
+            None => train::Trainer::new(options.fresh()),
+            Some(base) if options.has("like") => train::Trainer::like(base, options.adapted()),
+            Some(base) => train::Trainer::extend(base, options.adapted()),
+        };
+        Ok(Self { reading: Some(trainer?), learning: None })
     }
 
     /// Takes texts in UTF-8, each followed by the byte 0xFF, which UTF-8 never holds.
@@ -70,7 +77,19 @@ impl Run {
     }
 }
 
-/// An error, which JavaScript catches as `[code, message]`.
+/// For each id that `extended` has gained: the id, the number of its ids in `base`, and those.
+#[wasm_bindgen(js_name = originalIds)]
+pub fn original_ids(base: &[u8], extended: &[u8]) -> Result<Vec<u32>, Refusal> {
+    let origins = train::original_ids(&open(base)?, &open(extended)?)?;
+    let fields = |(id, ids): (u32, Vec<u32>)| [id, ids.len() as u32].into_iter().chain(ids);
+    Ok(origins.into_iter().flat_map(fields).collect())
+}
+
+fn open(saved: &[u8]) -> subword::Result<Spec> {
+    format::read(saved, &Default::default())
+}
+
+/// An error, which JavaScript catches as `[code, reason, file, option]`.
 pub struct Refusal(Error);
 
 impl From<Error> for Refusal {
@@ -81,6 +100,8 @@ impl From<Error> for Refusal {
 
 impl From<Refusal> for JsValue {
     fn from(Refusal(error): Refusal) -> Self {
-        js_sys::Array::of2(&error.kind().code().into(), &error.message().into()).into()
+        let fields =
+            [Some(error.kind().code()), Some(error.message()), error.file(), error.option()];
+        js_sys::Array::from_iter(fields.map(JsValue::from)).into()
     }
 }

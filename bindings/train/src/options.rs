@@ -1,49 +1,77 @@
 //! The options of `train`, from a JavaScript object.
 
 use js_sys::{Array, Reflect};
-use subword::train::{Kind, Normalization, Options, Role, SentencePieceOptions};
+use subword::train::{AdaptOptions, Kind, Normalization, Options, Role, SentencePieceOptions};
 use wasm_bindgen::JsValue;
 
-pub fn read(object: &JsValue) -> Options {
-    let get = |name: &str| Reflect::get(object, &name.into()).unwrap_or_default();
-    let strings = |name| match get(name) {
-        list if list.is_array() => {
-            Array::from(&list).iter().filter_map(|s| s.as_string()).collect()
+pub struct Given<'a>(pub &'a JsValue);
+
+impl Given<'_> {
+    pub fn has(&self, name: &str) -> bool {
+        !self.get(name).is_undefined()
+    }
+
+    /// Those of a tokenizer that is made from nothing.
+    pub fn fresh(&self) -> Options {
+        let role = |name: &str| Role {
+            token: self.get(&format!("{name}Token")).as_string(),
+            id: self.get(&format!("{name}Id")).as_f64().map(|id| id as i32),
+        };
+        let flag = |name, usual| self.get(name).as_bool().unwrap_or(usual);
+        let usual = SentencePieceOptions::default();
+        Options {
+            kind: kind(&self.get("model").as_string().unwrap_or_default()),
+            vocab_size: self.integer("vocabSize").unwrap_or_default(),
+            unk: role("unk"),
+            bos: role("bos"),
+            eos: role("eos"),
+            pad: role("pad"),
+            special_tokens: self.strings("specialTokens"),
+            user_defined_symbols: self.strings("userDefinedSymbols"),
+            character_coverage: self.get("characterCoverage").as_f64(),
+            max_piece_length: self.integer("maxPieceLength"),
+            normalization: match self.get("normalizationRules").as_string() {
+                Some(rules) => Some(Normalization::Rules(rules)),
+                None => self.get("normalization").as_string().map(|name| normalization(&name)),
+            },
+            lowercase: self.get("lowercase").as_bool(),
+            sentencepiece: SentencePieceOptions {
+                byte_fallback: self.get("byteFallback").as_bool(),
+                split_by_script: flag("splitByScript", usual.split_by_script),
+                split_digits: flag("splitDigits", usual.split_digits),
+                add_dummy_prefix: flag("addDummyPrefix", usual.add_dummy_prefix),
+                remove_extra_whitespaces: flag(
+                    "removeExtraWhitespaces",
+                    usual.remove_extra_whitespaces,
+                ),
+            },
         }
-        _ => Vec::new(),
-    };
-    let role = |name: &str| Role {
-        token: get(&format!("{name}Token")).as_string(),
-        id: get(&format!("{name}Id")).as_f64().map(|id| id as i32),
-    };
-    let flag = |name, usual| get(name).as_bool().unwrap_or(usual);
-    let usual = SentencePieceOptions::default();
-    Options {
-        kind: kind(&get("model").as_string().unwrap_or_default()),
-        vocab_size: get("vocabSize").as_f64().unwrap_or_default() as u32,
-        unk: role("unk"),
-        bos: role("bos"),
-        eos: role("eos"),
-        pad: role("pad"),
-        special_tokens: strings("specialTokens"),
-        user_defined_symbols: strings("userDefinedSymbols"),
-        character_coverage: get("characterCoverage").as_f64(),
-        max_piece_length: get("maxPieceLength").as_f64().map(|length| length as u32),
-        normalization: match get("normalizationRules").as_string() {
-            Some(rules) => Some(Normalization::Rules(rules)),
-            None => get("normalization").as_string().map(|name| normalization(&name)),
-        },
-        lowercase: get("lowercase").as_bool(),
-        sentencepiece: SentencePieceOptions {
-            byte_fallback: get("byteFallback").as_bool(),
-            split_by_script: flag("splitByScript", usual.split_by_script),
-            split_digits: flag("splitDigits", usual.split_digits),
-            add_dummy_prefix: flag("addDummyPrefix", usual.add_dummy_prefix),
-            remove_extra_whitespaces: flag(
-                "removeExtraWhitespaces",
-                usual.remove_extra_whitespaces,
-            ),
-        },
+    }
+
+    /// Those that go with `like` and `extend`.
+    pub fn adapted(&self) -> AdaptOptions {
+        let mut options = AdaptOptions::new(self.integer("vocabSize").unwrap_or_default());
+        options.special_tokens = self.strings("specialTokens");
+        options.character_coverage = self.get("characterCoverage").as_f64();
+        options.max_piece_length = self.integer("maxPieceLength");
+        options
+    }
+
+    fn get(&self, name: &str) -> JsValue {
+        Reflect::get(self.0, &name.into()).unwrap_or_default()
+    }
+
+    fn integer(&self, name: &str) -> Option<u32> {
+        self.get(name).as_f64().map(|number| number as u32)
+    }
+
+    fn strings(&self, name: &str) -> Vec<String> {
+        match self.get(name) {
+            list if list.is_array() => {
+                Array::from(&list).iter().filter_map(|s| s.as_string()).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 //! as a check and the way to the next state's base. A state where a key ends has its value at
 //! `base ^ 0`. States are placed children first, and equal ones only once.
 
-use super::Rules;
+use super::rules::Rules;
 use crate::{Result, error::bail};
 use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use hashbrown::HashMap;

@@ -4,21 +4,14 @@
 //! replacements: `<the trie's size in bytes, as a u32> <the trie> <the replacements>`.
 
 mod darts;
+mod rules;
 mod tsv;
 mod unicode;
 
 use super::options::Normalization;
 use crate::Result;
-use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
-
-/// What replaces what.
-#[derive(Default)]
-struct Rules {
-    replacements: BTreeMap<String, String>,
-    /// The characters that may stand in for one in a key of several, as `ｶ` does for `カ`.
-    /// Spelling these out would turn 17,000 rules into 225,000.
-    variants: BTreeMap<char, Vec<char>>,
-}
+use alloc::{format, string::String, vec::Vec};
+use rules::Rules;
 
 /// The rules' name in a `.model` file.
 pub(super) fn name(normalization: &Normalization, fold_case: bool) -> String {

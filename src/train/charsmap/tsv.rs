@@ -1,6 +1,6 @@
 //! Reads SentencePiece's rule files: `41 302 300<TAB>1EA6<TAB># a comment`.
 
-use super::Rules;
+use super::rules::Rules;
 use crate::{Result, error::bail};
 use alloc::string::String;
 

@@ -1,6 +1,6 @@
 //! SentencePiece's named rule sets, worked out from the Unicode tables.
 
-use super::Rules;
+use super::rules::Rules;
 use alloc::{string::String, vec::Vec};
 use unicode_normalization::{UnicodeNormalization, char::decompose_compatible};
 

@@ -1,12 +1,13 @@
 //! GPT-2's kind. Its alphabet is the 256 bytes, so no text is unknown.
 
-use super::{Job, precompiled};
+use super::job::{Job, precompiled};
 use crate::{
     Result, Spec,
     spec::{Bpe, Decoder, Model, Normalizer, PreTokenizer},
     text::byte_level,
     train::{
-        Options, bpe, counts::WordCounts, spelling::Spelling, steps::Pace, vocabulary::Vocabulary,
+        bpe, counts::WordCounts, options::Options, spelling::Spelling, steps::Pace,
+        vocabulary::Vocabulary,
     },
 };
 use alloc::{vec, vec::Vec};

@@ -1,29 +1,20 @@
 //! Each kind of tokenizer: the stages before its model, and how its word counts become a spec.
 
 mod byte_bpe;
+mod job;
 mod sentencepiece;
 mod wordpiece;
 
 use super::{
-    charsmap,
     counts::WordCounts,
     options::{Kind, Options},
     steps::Pace,
     vocabulary::Vocabulary,
 };
-use crate::{
-    Result, Spec,
-    spec::{Decoder, Model, Normalizer, PreTokenizer},
-};
+use crate::{Result, Spec};
 use alloc::{vec, vec::Vec};
 
-/// All that is known of a tokenizer before its corpus.
-pub(super) struct Job {
-    pub options: Options,
-    pub vocabulary: Vocabulary,
-    pub normalizers: Vec<Normalizer>,
-    pub pre_tokenizers: Vec<PreTokenizer>,
-}
+pub(super) use job::Job;
 
 impl Job {
     pub fn new(options: Options, vocabulary: Vocabulary) -> Result<Self> {
@@ -42,21 +33,4 @@ impl Job {
             _ => sentencepiece::learn(self, words, pace).await,
         }
     }
-
-    fn into_spec(mut self, model: Model, decoder: Decoder) -> Result<Spec> {
-        let mut spec = Spec::new(self.vocabulary.finish()?, model);
-        spec.added_tokens = self.vocabulary.added_tokens();
-        spec.normalizers = self.normalizers;
-        spec.pre_tokenizers = self.pre_tokenizers;
-        spec.decoders = Some(vec![decoder]);
-        spec.settings.roles = self.vocabulary.roles;
-        spec.settings.split_special_tokens = true;
-        Ok(spec)
-    }
-}
-
-/// The normalisation rules as a stage of tokenizer.json, if there are any.
-fn precompiled(options: &Options) -> Result<Vec<Normalizer>> {
-    let map = charsmap::compile(options.rules(), false)?;
-    Ok(if map.is_empty() { Vec::new() } else { vec![Normalizer::Precompiled(map)] })
 }

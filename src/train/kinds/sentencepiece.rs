@@ -1,12 +1,13 @@
 //! SentencePiece's four kinds, which read raw sentences and keep each space as `▁`.
 
-use super::Job;
+use super::job::Job;
 use crate::{
     Result, Spec, format,
     spec::{Algorithm, Normalizer, PieceKind, SentencePiece, SentencePieceNormalizer},
     train::{
-        Kind, Options, bpe, charsmap,
+        bpe, charsmap,
         counts::WordCounts,
+        options::{Kind, Options},
         spans::SPACE,
         spelling::{BREAK, CharArray, Spelling, common_chars},
         steps::Pace,
@@ -14,11 +15,7 @@ use crate::{
         vocabulary::Vocabulary,
     },
 };
-use alloc::{string::String, vec, vec::Vec};
-
-/// Scores are multiples of one over this, so that sums of them are exact in an `f32`. Then
-/// sentencepiece, which adds in `f32`, and tokenizers, which adds in `f64`, choose alike.
-const SCORE_STEPS: f64 = 256.0;
+use alloc::{vec, vec::Vec};
 
 /// The ids of the learned pieces, with their scores.
 type Scores = Vec<(u32, f64)>;
@@ -55,7 +52,7 @@ pub(super) async fn learn(mut job: Job, words: WordCounts, pace: &Pace) -> Resul
         model.kinds[reserved.id as usize] = reserved.kind;
     }
     for (id, score) in learned {
-        model.scores[id as usize] = (libm::floor(score * SCORE_STEPS) / SCORE_STEPS) as f32;
+        model.scores[id as usize] = unigram::rounded(score) as f32;
     }
     let Some(Normalizer::SentencePiece(normalizer)) = job.normalizers.pop() else {
         unreachable!("`normalizer` made the only one")
@@ -81,25 +78,10 @@ async fn learn_bpe(job: &mut Job, words: WordCounts, pace: &Pace) -> Result<Scor
 }
 
 async fn learn_unigram(job: &mut Job, words: WordCounts, pace: &Pace) -> Result<Scores> {
-    let chars = alphabet(job, &words, pace).await?;
-    let mut indexes = CharArray::new(BREAK);
-    (0..).zip(&chars).for_each(|(index, &(c, _))| *indexes.entry(c) = index);
-    let spell = |word: &str, symbols: &mut Vec<u32>| {
-        for (at, c) in word.chars().enumerate() {
-            if at > 0 && at % unigram::MAX_WORD_CHARS == 0 {
-                symbols.push(BREAK);
-            }
-            symbols.push(indexes.get(c));
-        }
-    };
-    let spelling = Spelling::new(words, pace, spell).await;
+    let chars: Vec<char> = alphabet(job, &words, pace).await?.iter().map(|&(c, _)| c).collect();
     let (size, longest) = (job.vocabulary.room(), job.options.longest_piece());
-    let pieces = unigram::learn(spelling, chars.len(), size, longest, pace).await;
-    let add = |piece: unigram::Piece| {
-        let token: String = piece.symbols.iter().map(|&index| chars[index as usize].0).collect();
-        Ok((job.vocabulary.add(&token)?, piece.log_probability))
-    };
-    pieces.into_iter().map(add).collect()
+    let pieces = unigram::learn(words, &chars, size, longest, pace).await;
+    pieces.into_iter().map(|(token, score)| Ok((job.vocabulary.add(&token)?, score))).collect()
 }
 
 async fn learn_words(job: &mut Job, words: &WordCounts, pace: &Pace) -> Result<Scores> {

@@ -1,13 +1,14 @@
 //! BERT's kind. Its pieces are learned as BPE's are, but one that continues a word is a token of
 //! its own, `##ing`, and the merges are forgotten.
 
-use super::{Job, precompiled};
+use super::job::{Job, precompiled};
 use crate::{
     Result, Spec,
     spec::{Decoder, Model, Normalizer, PreTokenizer, Slot, Template, WordPiece},
     train::{
-        Options, bpe,
+        bpe,
         counts::WordCounts,
+        options::Options,
         spelling::{BREAK, CharArray, Spelling, common_chars},
         steps::Pace,
         vocabulary::Vocabulary,

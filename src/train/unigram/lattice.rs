@@ -3,7 +3,6 @@
 //! The pieces that start at one place are all prefixes of the longest. So each place names only
 //! that one, each piece names its own longest prefix, and no string is ever looked up.
 
-use super::Piece;
 use crate::train::{
     spelling::{BREAK, Spelling, Weights},
     steps::Pace,
@@ -15,9 +14,15 @@ const NONE: u32 = BREAK;
 
 /// Longer words are cut, so that probabilities can be multiplied with no logarithms: a word is at
 /// least as likely as its characters one by one, 1e-576, and sums start from [`CERTAIN`].
-pub(crate) const MAX_WORD_CHARS: usize = 64;
+pub(super) const MAX_WORD_CHARS: usize = 64;
 const MIN_PROBABILITY: f64 = 1e-9;
 const CERTAIN: f64 = 1e288;
+
+/// A learned piece.
+pub(super) struct Piece {
+    pub symbols: Vec<u32>,
+    pub log_probability: f64,
+}
 
 /// A piece, while it is being estimated.
 #[derive(Clone, Copy)]

@@ -8,13 +8,12 @@ mod lattice;
 mod seeds;
 
 use super::{
-    spelling::Spelling,
+    counts::WordCounts,
+    spelling::{BREAK, CharArray, Spelling},
     steps::{Pace, Phase},
 };
-use alloc::vec::Vec;
-use lattice::Lattice;
-
-pub(super) use lattice::MAX_WORD_CHARS;
+use alloc::{string::String, vec::Vec};
+use lattice::{Lattice, MAX_WORD_CHARS, Piece};
 
 /// The most seeds that are estimated, as in SentencePiece.
 const MAX_SEEDS: usize = 1_000_000;
@@ -22,14 +21,42 @@ const MAX_SEEDS: usize = 1_000_000;
 /// The share of the pieces that survives a round.
 const SURVIVORS: f64 = 0.75;
 
-/// A learned piece.
-pub(super) struct Piece {
-    pub symbols: Vec<u32>,
-    pub log_probability: f64,
+/// Scores are multiples of one over this, so that sums of them are exact in an `f32`. Then
+/// sentencepiece, which adds in `f32`, and tokenizers, which adds in `f64`, choose alike.
+const SCORE_STEPS: f64 = 256.0;
+
+/// A log probability as it is stored.
+pub(super) fn rounded(score: f64) -> f64 {
+    libm::floor(score * SCORE_STEPS) / SCORE_STEPS
 }
 
-/// Learns up to `size` pieces, the likeliest first. Each symbol below `alphabet` is one of them.
+/// Learns up to `size` pieces with their log probabilities, the likeliest first. Each character of
+/// `alphabet` is one of them.
 pub(super) async fn learn(
+    words: WordCounts,
+    alphabet: &[char],
+    size: usize,
+    longest: u32,
+    pace: &Pace,
+) -> Vec<(String, f64)> {
+    let mut indexes = CharArray::new(BREAK);
+    (0..).zip(alphabet).for_each(|(index, &c)| *indexes.entry(c) = index);
+    let spell = |word: &str, symbols: &mut Vec<u32>| {
+        for (at, c) in word.chars().enumerate() {
+            if at > 0 && at % MAX_WORD_CHARS == 0 {
+                symbols.push(BREAK);
+            }
+            symbols.push(indexes.get(c));
+        }
+    };
+    let spelling = Spelling::new(words, pace, spell).await;
+    let pieces = prune(spelling, alphabet.len(), size, longest, pace).await;
+    let text =
+        |piece: &Piece| piece.symbols.iter().map(|&index| alphabet[index as usize]).collect();
+    pieces.iter().map(|piece| (text(piece), piece.log_probability)).collect()
+}
+
+async fn prune(
     spelling: Spelling,
     alphabet: usize,
     size: usize,
