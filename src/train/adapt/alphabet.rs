@@ -35,7 +35,7 @@ pub(super) async fn missing_chars(
         || spec.pre_tokenizers.iter().any(|stage| matches!(stage, PreTokenizer::ByteLevel { .. }));
     let mut places = CharArray::new(0_u8);
     let mut chars: Vec<char> = Vec::new();
-    if is_byte_level {
+    if is_byte_level && !is_extension {
         chars.extend(('!'..'\u{200}').filter(|&c| byte_level::to_byte(c).is_some()));
         chars.iter().for_each(|&c| *places.entry(c) = u8::MAX);
     } else {

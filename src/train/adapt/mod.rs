@@ -64,6 +64,8 @@ impl Adaptation {
         if matches!(&spec.model, Model::SentencePiece(model) if model.whitespace_as_suffix) {
             bail!(Unsupported, "a model that puts {SPACE} after its words cannot be trained from");
         }
+        // The files that it came from hold the old vocabulary, and must not be saved with the new.
+        spec.settings.origin = Default::default();
         reserved::take_in_added_tokens(&mut spec)?;
 
         let mut probe = Corpus::through(&spec, None)?;
