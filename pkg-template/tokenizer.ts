@@ -6,7 +6,8 @@ import { call, writeIds, writeText, writeTexts } from "./bridge.ts";
 import { checkOptions, checkString, checkStrings } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
 import { loadPretrained, PRETRAINED_OPTIONS, type PretrainedOptions, saveFiles } from "./pretrained/index.ts";
-import { chunk, fits, truncate } from "./tokenizer/budget.ts";
+import { fits, truncate } from "./tokenizer/budget.ts";
+import { chunk } from "./tokenizer/chunk.ts";
 import { decode, decodeBatch, decodeStream, toId, toIds } from "./tokenizer/decode.ts";
 import { COUNT, ENCODING, encode, encodeBatch, IDS } from "./tokenizer/encode.ts";
 import { explain, nBest } from "./tokenizer/explain.ts";
@@ -121,7 +122,9 @@ export class Tokenizer {
     return truncate(this.handle.get(), text, maxTokens, options);
   }
 
-  /** Splits `text` into slices of at most `maxTokens` tokens, at paragraphs, or else sentences, or else words. */
+  /** Splits `text` into slices of at most `maxTokens` tokens, where its paragraphs, sections or blocks end. */
+  chunk(text: string, options: T.ChunkOptions & { format: "markdown" }): (T.Chunk & { headings: string[] })[];
+  chunk(text: string, options: T.ChunkOptions): T.Chunk[];
   chunk(text: string, options: T.ChunkOptions): T.Chunk[] {
     return chunk(this.handle.get(), text, options);
   }

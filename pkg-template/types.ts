@@ -141,6 +141,8 @@ export interface ChunkOptions extends TextOptions {
   maxTokens: number;
   /** A chunk repeats up to so many tokens of the one before. Default: 0. */
   overlap?: number;
+  /** What the text is written in, which decides where chunks end. Default: `"text"`. */
+  format?: "text" | "markdown" | "code";
 }
 
 /** A stretch of the caller's string, in UTF-16 units, or of a row's tokens. */
@@ -157,6 +159,8 @@ export interface Chunk extends Span {
   text: string;
   /** The number of tokens that it encodes to. */
   count: number;
+  /** In Markdown, the titles of the sections that it starts in, outermost first. */
+  headings?: string[];
 }
 
 /** The spellings of the tokens that play a part. */

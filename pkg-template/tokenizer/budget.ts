@@ -3,7 +3,7 @@
 import { call, writeText } from "../bridge.ts";
 import { checkInteger, checkOptions, checkString } from "../check.ts";
 import { Field, Keep } from "../generated/engine.js";
-import type { Chunk, ChunkOptions, TextOptions, TruncateOptions } from "../types.ts";
+import type { TextOptions, TruncateOptions } from "../types.ts";
 import { type Choices, choose, TEXT_OPTIONS, textBlock } from "./options.ts";
 import { head, tail } from "./shorten.ts";
 
@@ -37,19 +37,5 @@ export function truncate(handle: number, text: string, maxTokens: number, given?
     const ends = start.length + end.length < text.length ? start + end : text;
     const [fromStart, fromEnd] = engine.truncate(handle, block.send(), writeText(ends), maxTokens);
     return text.slice(0, fromStart) + text.slice(text.length - fromEnd);
-  });
-}
-
-export function chunk(handle: number, text: string, given: ChunkOptions): Chunk[] {
-  checkString("text", text);
-  const options = checkOptions(given, [...TEXT_OPTIONS, "maxTokens", "overlap"]);
-  const maxTokens = checkInteger("maxTokens", options.maxTokens, 1);
-  const { overlap = 0 } = options;
-  const block = textBlock(handle, options);
-  block.set(Field.Overlap, checkInteger("overlap", overlap));
-  const fields = call((engine) => engine.chunk(handle, block.send(), writeText(text), maxTokens));
-  return Array.from({ length: fields.length / 3 }, (_, i) => {
-    const [start, end] = [fields[3 * i], fields[3 * i + 1]];
-    return { text: text.slice(start, end), start, end, count: fields[3 * i + 2] };
   });
 }

@@ -15,26 +15,58 @@ pub(super) fn last_break(text: &str, from: usize, limit: usize) -> Option<usize>
     let is_blank =
         |&end: &usize| text[..end - 1].trim_end_matches([' ', '\t', '\r']).ends_with('\n');
     let paragraph = line_ends().find(is_blank);
-    paragraph.or_else(|| last_sentence(text, from, limit)).or_else(|| line_ends().next())
+    paragraph
+        .or_else(|| last_sentence(text, from, limit, true))
+        .or_else(|| line_ends().next())
+        .or_else(|| last_sentence(text, from, limit, false))
 }
 
-fn last_sentence(text: &str, from: usize, limit: usize) -> Option<usize> {
-    let mut doubtful = None;
+/// The end of a sentence. Unless it `must_be_sure`, that includes one before a small letter.
+#[inline(never)]
+fn last_sentence(text: &str, from: usize, limit: usize, must_be_sure: bool) -> Option<usize> {
     for (at, stop) in text.get(from..limit)?.rmatch_indices(ends_sentence) {
-        let after = text[from + at + stop.len()..limit].trim_start_matches(closes);
-        let next = text[limit - after.len()..].chars().next()?;
-        // Without a space, a Latin stop is part of a number, a name or a URL.
-        let is_whole = if stop.is_ascii() { next.is_whitespace() } else { !is_trailing(next) };
+        let before = &text[..from + at];
+        let after = text[before.len() + stop.len()..limit].trim_start_matches(closes);
         let end = limit - after.trim_start().len();
-        if is_whole && is_grapheme_boundary(text, end) {
-            // Before a small letter, a full stop more often ends an abbreviation.
-            if !text[end..].starts_with(|c| class(c) == Class::Lower) {
-                return Some(end);
-            }
-            doubtful = doubtful.or(Some(end));
+        let (rest, next) = (&text[limit - after.len()..], &text[end..]);
+        let is_end = if !stop.is_ascii() {
+            !rest.starts_with(is_trailing)
+        } else if !rest.starts_with(char::is_whitespace) || next.starts_with(continues) {
+            // The stop is part of a number, a name, a URL or an expression.
+            false
+        } else if before.ends_with(' ') {
+            // French leaves a space before its marks, but so does `a ? b : c`.
+            !must_be_sure && !next[..next.floor_char_boundary(120)].contains(" :")
+        } else {
+            let is_doubtful = next.starts_with(|c| class(c) == Class::Lower);
+            !(must_be_sure && is_doubtful || stop == "." && is_abbreviation(before, next))
+        };
+        if is_end && is_grapheme_boundary(text, end) {
+            return Some(end);
         }
     }
-    doubtful
+    None
+}
+
+/// Whether the full stop between these two ends an abbreviation, an initial or an item's number.
+fn is_abbreviation(before: &str, next: &str) -> bool {
+    const KNOWN: &str = "Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Capt Col Lt Sgt Fig Eq vs cf";
+    let rest = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
+    let word = &before[rest.len()..];
+    match word.as_bytes() {
+        // `1. First`
+        [b'0'..=b'9', ..] => rest.trim_end_matches(' ').bytes().last().is_none_or(|c| c == b'\n'),
+        // `e.g.`, `U.S.` and `John F. Kennedy`
+        [letter] => rest.ends_with('.') || letter.is_ascii_uppercase() && rest.ends_with(' '),
+        // `No. 5` and `pp. 12`
+        b"No" | b"pp" | b"Vol" => next.starts_with(|c: char| c.is_ascii_digit()),
+        _ => KNOWN.split(' ').any(|known| known == word),
+    }
+}
+
+/// Punctuation that starts no sentence.
+fn continues(c: char) -> bool {
+    matches!(c, '=' | ':' | ';' | ',' | '.' | '?' | '&' | ')' | '}')
 }
 
 /// After a space, or in Chinese and Japanese, which have none, after a clause.

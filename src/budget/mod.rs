@@ -12,13 +12,16 @@
 //! let (text, budget) = ("Go on. Go on on.", Budget::new(6));
 //! assert!(!bert.fits(text, &budget)?);
 //! assert_eq!(bert.truncate(text, &budget, Keep::Start)?.text(), "Go on. Go");
-//! assert_eq!(&text[bert.chunk(text, &budget, 0)?[1].range.clone()], "Go on on.");
+//! assert_eq!(&text[bert.chunk(text, &budget, &Default::default())?[1].range.clone()], "Go on on.");
 //! # Ok::<(), subword::Error>(())
 //! ```
 
 mod boundary;
 mod chunk;
+mod code;
+mod markdown;
 mod meter;
+mod outline;
 mod survey;
 mod truncate;
 
@@ -26,7 +29,7 @@ use crate::{Result, Tokenizer};
 use alloc::vec::Vec;
 use meter::Meter;
 
-pub use chunk::Chunk;
+pub use chunk::{Chunk, ChunkOptions, TextFormat};
 pub use meter::Budget;
 pub use truncate::{Keep, Kept};
 
@@ -47,12 +50,8 @@ impl Tokenizer {
         truncate::truncate(Meter::new(self, budget)?, text, keep)
     }
 
-    /// Splits `text` into chunks within `budget`, each of which repeats up to `overlap` tokens of
-    /// the one before. With no overlap they join to the text.
-    ///
-    /// A chunk ends with a paragraph, a sentence or a line, in that order of preference, if that
-    /// leaves it at least half full. Otherwise it ends with a word, a grapheme or a character.
-    pub fn chunk(&self, text: &str, budget: &Budget, overlap: usize) -> Result<Vec<Chunk>> {
-        chunk::chunk(Meter::new(self, budget)?, text, budget.max_tokens, overlap)
+    /// Splits `text` into chunks within `budget`. With no overlap they join to the text.
+    pub fn chunk(&self, text: &str, budget: &Budget, options: &ChunkOptions) -> Result<Vec<Chunk>> {
+        chunk::chunk(Meter::new(self, budget)?, text, budget.max_tokens, options)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::call::{Call, with_call};
 use crate::{choices::Keep, failure::Outcome, options::Field, tokenizers::Handle};
-use subword::{budget, reserve::with_room};
+use subword::budget;
 use wasm_bindgen::prelude::*;
 
 /// Whether the text is within `max_tokens`.
@@ -23,21 +23,5 @@ pub fn truncate(handle: Handle, flags: u32, end: usize, max_tokens: usize) -> Ou
         scratch.utf16.build(text)?;
         let units = |at: usize| scratch.utf16.offset(at as u32);
         Ok(vec![units(kept.head.len()), units(end) - units(end - kept.tail.len())])
-    })
-}
-
-/// Each chunk's start and end in UTF-16 units, and its count.
-#[wasm_bindgen]
-pub fn chunk(handle: Handle, flags: u32, end: usize, max_tokens: usize) -> Outcome<Vec<u32>> {
-    with_call(handle, flags, |Call { tokenizer, options, inbox, scratch }| {
-        let (text, overlap) = (inbox.text(0..end), options.integer(Field::Overlap).unwrap_or(0));
-        let chunks = tokenizer.chunk(text, &options.for_budget(max_tokens), overlap as usize)?;
-        scratch.utf16.build(text)?;
-        let units = |at: usize| scratch.utf16.offset(at as u32);
-        let mut fields = with_room(3 * chunks.len())?;
-        for chunk in chunks {
-            fields.extend([units(chunk.range.start), units(chunk.range.end), chunk.count as u32]);
-        }
-        Ok(fields)
     })
 }

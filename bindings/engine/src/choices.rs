@@ -71,3 +71,12 @@ choice! {
         BothEnds => budget::Keep::BothEnds,
     }
 }
+
+choice! {
+    /// What a text to be chunked is written in.
+    TextFormat: budget::TextFormat {
+        Text => budget::TextFormat::Text,
+        Markdown => budget::TextFormat::Markdown,
+        Code => budget::TextFormat::Code,
+    }
+}

@@ -18,6 +18,7 @@ mod utf16;
 
 // The calls.
 mod budget;
+mod chunk;
 mod collate;
 mod decode;
 mod encode;

@@ -60,6 +60,7 @@ pub enum Field {
     PadId,
     Keep,
     Overlap,
+    TextFormat,
 }
 
 #[derive(Clone, Copy)]
