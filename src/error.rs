@@ -61,6 +61,13 @@ impl Error {
         Self(Box::new(Details { kind, message, file: None, option: None }))
     }
 
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn out_of_memory() -> Self {
+        let advice = "pass less at a time, and free tokenizers that are no longer needed";
+        Self::new(ErrorKind::LimitExceeded, format_args!("the call ran out of memory; {advice}"))
+    }
+
     /// Names the file that is at fault, unless one has been named already.
     #[cold]
     #[inline(never)]
@@ -107,11 +114,8 @@ impl fmt::Display for Error {
 }
 
 impl From<TryReserveError> for Error {
-    #[cold]
-    #[inline(never)]
     fn from(_: TryReserveError) -> Self {
-        let advice = "pass less at a time, and free tokenizers that are no longer needed";
-        Self::new(ErrorKind::LimitExceeded, format_args!("the call ran out of memory; {advice}"))
+        Self::out_of_memory()
     }
 }
 

@@ -51,6 +51,16 @@ def deletes_a_first_character(file: dict, text: str) -> bool:
     return False
 
 
+def trims_a_letter(file: dict, tokenizer: Tokenizer, text: str) -> bool:
+    """Whether tokenizers trims a space that a stage put before a word, and so cuts its first letter."""
+    whole = build(**{**file, "post_processor": None}).encode(text)
+    trimmed = tokenizer.encode(text, add_special_tokens=False)
+    return any(
+        token.replace("Ġ", " ").strip() and new_start > start and text[start] != "Ġ" and not text[start].isspace()
+        for token, (start, _), (new_start, _) in zip(whole.tokens, whole.offsets, trimmed.offsets)
+    )
+
+
 def without_known_bugs(case: dict, file: dict, tokenizer: Tokenizer) -> dict:
     """Leaves out the fields that the reference's documented bugs may have touched."""
     model, decoders = file["model"], [step["type"] for step in steps_of(file["decoder"], "decoders")]
@@ -60,7 +70,8 @@ def without_known_bugs(case: dict, file: dict, tokenizer: Tokenizer) -> dict:
         drops_text = components.UNKNOWN in marking.encode(case["text"]).tokens
     has_affix = model.get("continuing_subword_prefix") or model.get("end_of_word_suffix")
     spells_affix = has_affix and any(tokenizer.id_to_token(id).startswith("<0x") for id in case["ids"])
-    if drops_text or spells_affix or deletes_a_first_character(file, case["text"]):
+    shifts = deletes_a_first_character(file, case["text"]) or trims_a_letter(file, tokenizer, case["text"])
+    if drops_text or spells_affix or shifts:
         del case["offsets"]
     added = tokenizer.get_added_tokens_decoder()
     garbles_added = "ByteLevel" in decoders and any(

@@ -1,11 +1,12 @@
 //! Finds an id by its text, with one fetch from memory.
 
-use super::Lexicon;
+use super::lexicon::Lexicon;
 use crate::{
     limits::ID_BITS,
     table::key::{Key, hash_long, prefetch, scale},
 };
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
+use core::ops::Range;
 
 /// A slot is the key of a text up to this long, with the id in place of the last three bytes.
 const INLINE_BYTES: usize = 13;
@@ -18,11 +19,10 @@ const OVERFLOW_BITS: u64 = 3 * (KEY_BITS + 1);
 #[repr(align(64))]
 struct Line([[u64; 2]; 4]);
 
+/// Of two ids with one text the later wins.
 pub struct Dictionary {
-    pub lexicon: Lexicon,
+    pub lexicon: Arc<Lexicon>,
     lines: Vec<Line>,
-    /// Longer texts are not found.
-    longest: usize,
 }
 
 /// A text, ready to be looked up.
@@ -54,40 +54,36 @@ impl Query {
 }
 
 impl Dictionary {
-    /// Of two ids with one text the later wins.
-    pub fn new(lexicon: Lexicon) -> Self {
-        Self::up_to(usize::MAX, lexicon)
+    /// One that finds nothing yet.
+    pub fn new(lexicon: Arc<Lexicon>) -> Self {
+        Self { lines: bytemuck::zeroed_vec(lexicon.len() as usize * 3 / 8 + 1), lexicon }
     }
 
-    /// One that finds only the texts of at most `longest` bytes.
-    pub fn up_to(longest: usize, lexicon: Lexicon) -> Self {
-        let mut dictionary = Self { lexicon, lines: Vec::new(), longest: 0 };
-        dictionary.index_up_to(longest);
+    /// One that finds all of `lexicon`.
+    pub fn whole(lexicon: Arc<Lexicon>) -> Self {
+        let mut dictionary = Self::new(lexicon);
+        dictionary.add(0..dictionary.lexicon.len());
         dictionary
     }
 
-    /// Makes it find longer texts too.
-    #[inline(never)]
-    pub fn index_up_to(&mut self, longest: usize) {
-        if longest <= self.longest {
-            return;
+    /// Makes it find `ids` too.
+    pub fn add(&mut self, ids: Range<u32>) {
+        let mut queries = Vec::new();
+        for first in ids.clone().step_by(64) {
+            self.insert_all(first..ids.end.min(first + 64), &mut queries);
         }
-        let ids: Vec<_> = self
-            .lexicon
-            .iter()
-            .filter(|(text, _)| text.len() <= longest)
-            .map(|(_, id)| id)
-            .collect();
-        (self.lines, self.longest) = (bytemuck::zeroed_vec(ids.len() * 3 / 8 + 1), longest);
-        ids.chunks(64).for_each(|ids| self.insert_all(ids));
     }
 
     #[inline(never)]
-    fn insert_all(&mut self, ids: &[u32]) {
-        let query = |&id: &u32| Query::new(self.lexicon.text_from(id), self.lexicon.get(id).len());
-        let queries: Vec<_> = ids.iter().map(query).collect();
-        self.prefetch(&queries);
-        ids.iter().zip(queries).for_each(|(&id, query)| self.insert(id, query));
+    fn insert_all(&mut self, ids: Range<u32>, queries: &mut Vec<Query>) {
+        let query = |id| Query::new(self.lexicon.text_from(id), self.lexicon.get(id).len());
+        queries.extend(ids.clone().map(query));
+        self.prefetch(queries);
+        for (id, query) in ids.zip(queries.drain(..)) {
+            if !self.lexicon.get(id).is_empty() {
+                self.insert(id, query);
+            }
+        }
     }
 
     pub fn get(&self, text: &[u8]) -> Option<u32> {

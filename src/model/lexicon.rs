@@ -1,7 +1,11 @@
 //! The vocabulary as the bytes that a model meets in text.
 
-use crate::{spec::Vocab, text::byte_level};
+use crate::{
+    spec::{Model, PieceKind, Spec},
+    text::byte_level,
+};
 use alloc::vec::Vec;
+use core::ops::Range;
 use wide::u8x16;
 
 /// Two stages only respell text: one writes bytes as `Ġ` and its kin, the other spaces as `▁`.
@@ -47,6 +51,16 @@ impl Spelling {
         is_plain
     }
 
+    /// The character of the text that `c` stands for. A byte counts as the character of its value.
+    pub fn read_char(self, c: char) -> Option<char> {
+        match (self, c) {
+            (Self::Bytes, _) => byte_level::to_byte(c).map(char::from),
+            (Self::PlainSpaces, ' ') => None,
+            (Self::PlainSpaces, '▁') => Some(' '),
+            _ => Some(c),
+        }
+    }
+
     /// Appends the text that `token` stands for, or nothing if no text leads to it.
     pub fn push_text(self, token: &str, text: &mut Vec<u8>) {
         match self {
@@ -65,6 +79,11 @@ impl Spelling {
     }
 }
 
+/// Whether text can lead to a SentencePiece piece of this kind.
+pub fn is_matched(kind: PieceKind) -> bool {
+    matches!(kind, PieceKind::Normal | PieceKind::UserDefined)
+}
+
 /// Each id's text. It is empty where no text leads to the id.
 pub struct Lexicon {
     pub spelling: Spelling,
@@ -75,37 +94,38 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    #[inline(never)]
-    pub fn new(vocab: &Vocab, spelling: Spelling, is_matched: &dyn Fn(u32) -> bool) -> Self {
+    /// One with no tokens yet, and room for those of `spec`.
+    pub fn new(Spec { vocab, .. }: &Spec, spelling: Spelling) -> Self {
         let mut starts = Vec::with_capacity(vocab.len() as usize + 1);
         starts.push(0);
-        let mut lexicon =
-            Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len() + 17), starts };
-        for id in 0..vocab.len() {
-            lexicon.push_token(vocab, id, is_matched);
-        }
+        Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len() + 17), starts }
+    }
+
+    /// One with all the tokens of `spec`.
+    #[inline(never)]
+    pub fn whole(spec: &Spec, spelling: Spelling) -> Self {
+        let (mut lexicon, len) = (Self::new(spec, spelling), spec.vocab.len());
+        // V8 optimises a function only between calls.
+        (0..len).step_by(1024).for_each(|first| lexicon.add(spec, first..len.min(first + 1024)));
         lexicon
     }
 
+    /// Adds the next `ids`.
     #[inline(never)]
-    fn push_token(&mut self, vocab: &Vocab, id: u32, is_matched: &dyn Fn(u32) -> bool) {
-        let start = self.text.len();
-        let (text, len) = vocab.text_from(id);
-        if len == 0 || !is_matched(id) || self.spelling.push_plain(text, len, &mut self.text) {
-            return self.close(start);
+    pub fn add(&mut self, Spec { vocab, model, .. }: &Spec, ids: Range<u32>) {
+        let kinds = if let Model::SentencePiece(model) = model { &model.kinds[..] } else { &[] };
+        for id in ids {
+            let (start, (text, len)) = (self.text.len(), vocab.text_from(id));
+            let is_matched = len > 0 && kinds.get(id as usize).is_none_or(|&kind| is_matched(kind));
+            if is_matched && !self.spelling.push_plain(text, len, &mut self.text) {
+                self.spelling.push_text(vocab.get(id).unwrap_or_default(), &mut self.text);
+                // A byte-level vocabulary has a token for 0xFF, which is in no text and no `Key`.
+                if self.text[start..].contains(&0xFF) {
+                    self.text.truncate(start);
+                }
+            }
+            self.close(start);
         }
-        self.spelling.push_text(vocab.get(id).unwrap_or_default(), &mut self.text);
-        // A byte-level vocabulary has a token for 0xFF, which is in no text and no `Key`.
-        if self.text[start..].contains(&0xFF) {
-            self.text.truncate(start);
-        }
-        self.close(start);
-    }
-
-    /// Gives `text` the next id.
-    pub fn push(&mut self, text: &[u8]) {
-        self.text.extend(text);
-        self.close(self.text.len() - text.len());
     }
 
     fn close(&mut self, start: usize) {

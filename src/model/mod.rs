@@ -1,4 +1,8 @@
 //! Models: the stage that turns one word into tokens.
+//!
+//! A [`Model`] holds tables that threads share, and a [`Scratch`] what one thread writes to. It
+//! opens with only what a first word needs. The tables that pay on much text come by
+//! [`warm_up_step`](Model::warm_up_step), and change no result.
 
 mod bpe;
 mod dictionary;
@@ -11,25 +15,35 @@ mod unknown;
 mod word_level;
 mod wordpiece;
 
-use crate::{Result, Spec, Words, spec};
-use alloc::boxed::Box;
-use core::cell::OnceCell;
-
+use crate::{
+    Result, Spec, Words,
+    spec::{self, Algorithm},
+    table::gradual::Unfinished,
+};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use bpe::Bpe;
-pub use bpe::MergeStep;
-pub use lexicon::{Lexicon, Spelling};
+use lexicon::Lexicon;
+use once_cell::race::OnceBox;
 use seams::Seams;
-pub use sentencepiece::kept_whole;
-pub use sink::{Job, Outlet, Sink};
-pub use unigram::{NBest, Unigram};
 use word_level::WordLevel;
 use wordpiece::WordPiece;
+
+pub use bpe::MergeStep;
+pub use lexicon::Spelling;
+pub use sentencepiece::kept_whole;
+pub use sink::{BatchSink, Sink, Word};
+pub use unigram::{NBest, Unigram};
+
+/// Merging a word of this many bytes whole takes as long as finding out where to cut it.
+const WORTH_THE_SEAMS: usize = 16 << 10;
 
 /// A [`spec::Model`] with the tables that make it fast.
 pub struct Model {
     pub kind: Kind,
-    /// Built on first use, as short words never ask.
-    seams: OnceCell<Seams>,
+    spec: Arc<Spec>,
+    spelling: Spelling,
+    lexicon: OnceBox<Arc<Lexicon>>,
+    seams: OnceBox<Seams>,
 }
 
 pub enum Kind {
@@ -39,54 +53,136 @@ pub enum Kind {
     WordLevel(WordLevel),
 }
 
+/// One thread's working room.
+#[derive(Default)]
+pub struct Scratch {
+    pub bpe: bpe::Scratch,
+    unigram: unigram::Scratch,
+    /// WordPiece's ids and their ends, held back until the whole word is known to fit.
+    pieces: Vec<(u32, usize)>,
+}
+
+/// One thread's progress with the tables that only pay on much text.
+#[derive(Default)]
+pub struct WarmUp {
+    lexicon: Unfinished<Lexicon>,
+    seams: Unfinished<Seams>,
+    bpe: bpe::WarmUp,
+}
+
 impl Model {
     #[inline(never)]
-    pub fn new(spec: &Spec, spelling: Spelling) -> Result<Self> {
-        let lexicon = || Lexicon::new(&spec.vocab, spelling, &|_| true);
+    pub fn new(spec: &Arc<Spec>, spelling: Spelling) -> Result<Self> {
+        let (vocab, shared) = (&spec.vocab, OnceBox::new());
+        let lexicon = || Lexicon::whole(spec, spelling);
         let kind = match &spec.model {
-            spec::Model::Bpe(model) => Kind::Bpe(Bpe::new(model, lexicon(), &spec.vocab).into()),
-            spec::Model::WordPiece(model) => Kind::WordPiece(WordPiece::new(model, &lexicon())),
-            spec::Model::Unigram(model) => {
-                Kind::Unigram(Unigram::new(model, lexicon(), &spec.vocab))
+            spec::Model::Bpe(model) => {
+                let lexicon = || shared.get_or_init(|| Box::new(Arc::new(lexicon()))).clone();
+                Kind::Bpe(Bpe::new(model, vocab, spelling, &lexicon)?.into())
             }
+            spec::Model::WordPiece(model) => Kind::WordPiece(WordPiece::new(model, &lexicon())),
+            spec::Model::Unigram(model) => Kind::Unigram(Unigram::new(model, &lexicon(), vocab)),
             spec::Model::WordLevel { unknown } => {
                 Kind::WordLevel(WordLevel::new(lexicon(), *unknown))
             }
-            spec::Model::SentencePiece(model) => {
-                sentencepiece::compile(model, &spec.vocab, spelling)?
-            }
+            spec::Model::SentencePiece(model) => match model.algorithm {
+                Algorithm::Unigram => {
+                    Kind::Unigram(sentencepiece::unigram(model, vocab, &lexicon()))
+                }
+                Algorithm::Bpe | Algorithm::Char => {
+                    Kind::Bpe(sentencepiece::bpe(model, vocab, spelling)?.into())
+                }
+                Algorithm::Word => Kind::WordLevel(sentencepiece::words(model, vocab, lexicon())),
+            },
         };
-        Ok(Self { kind, seams: OnceCell::new() })
+        Ok(Self { kind, spec: spec.clone(), spelling, lexicon: shared, seams: OnceBox::new() })
     }
 
-    /// Works out the tables that only pay on much text.
-    pub fn warm_up(&mut self) {
-        if let Kind::Bpe(model) = &mut self.kind {
-            model.warm_up();
-            self.seams.get_or_init(|| model.seams());
+    /// Does a little of the work on the tables that only pay on much text, or says that none is left.
+    pub fn warm_up_step(&self, progress: &mut WarmUp) -> bool {
+        let Kind::Bpe(model) = &self.kind else { return true };
+        self.seams_step(progress)
+            .and_then(|(lexicon, _)| model.warm_up_step(&self.spec, lexicon, &mut progress.bpe))
+            .is_some()
+    }
+
+    /// Gives the lexicon and the seams, or else takes a step towards them.
+    #[inline(never)]
+    fn seams_step(&self, progress: &mut WarmUp) -> Option<(&Arc<Lexicon>, &Seams)> {
+        let (spec, ids) = (&*self.spec, self.spec.vocab.len());
+        let empty = || Lexicon::new(spec, self.spelling);
+        let add = |lexicon: &mut Lexicon, ids| lexicon.add(spec, ids);
+        let lexicon = progress.lexicon.advance(&self.lexicon, ids, empty, add)?;
+        let empty = || match &self.kind {
+            Kind::Bpe(model) => model.fixed_seams(spec),
+            _ => Seams::new(&|_, _| false),
+        };
+        let add = |seams: &mut Seams, ids| seams.add_tokens(lexicon, ids);
+        Some((lexicon, progress.seams.advance(&self.seams, ids, empty, add)?))
+    }
+
+    /// The lexicon and the seams, for a call that cannot do without them.
+    fn seams_now(&self) -> (&Lexicon, &Seams) {
+        if let Some((lexicon, seams)) = self.lexicon.get().zip(self.seams.get()) {
+            return (lexicon, seams);
+        }
+        let mut progress = WarmUp::default();
+        loop {
+            if let Some((lexicon, seams)) = self.seams_step(&mut progress) {
+                return (lexicon, seams);
+            }
         }
     }
 
-    /// Encodes each of `jobs`, in any order.
-    pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
-        let encode: &mut dyn FnMut(&mut Sink) -> Result<()> = match &mut self.kind {
-            Kind::Bpe(model) => return model.encode_all(jobs, outlet),
-            Kind::WordPiece(model) => &mut |sink| model.encode(sink),
-            Kind::Unigram(model) => &mut |sink| model.encode(sink),
-            Kind::WordLevel(model) => &mut |sink| model.encode(sink),
-        };
-        jobs.iter().try_for_each(|job| outlet.deliver(job, &mut *encode))
+    pub fn vocab_len(&self) -> u32 {
+        self.spec.vocab.len()
+    }
+
+    /// The text of `id`, if a word with that text is known to be that token. Only BPE knows any.
+    pub fn word_of(&self, id: u32) -> Option<&[u8]> {
+        let Kind::Bpe(model) = &self.kind else { return None };
+        model.word_of(id)
+    }
+
+    /// Encodes each of `words`, in any order.
+    pub fn encode_all(
+        &self,
+        words: &[Word],
+        sinks: &mut BatchSink,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        if let Kind::Bpe(model) = &self.kind {
+            return model.encode_all(words, sinks, &mut scratch.bpe);
+        }
+        words.iter().try_for_each(|word| sinks.with(word, |sink| self.encode(sink, scratch)))
+    }
+
+    /// Encodes one word, the plain way, with none of the tokens that `sink` bans.
+    #[inline]
+    pub fn encode(&self, sink: &mut Sink, scratch: &mut Scratch) -> Result<()> {
+        match &self.kind {
+            Kind::Bpe(model) => model.encode_with_dropout(sink, &mut || false, &mut scratch.bpe),
+            Kind::WordPiece(model) => model.encode(sink, &mut scratch.pieces),
+            Kind::Unigram(model) => model.encode(sink, &mut scratch.unigram),
+            Kind::WordLevel(model) => model.encode(sink),
+        }
     }
 
     /// Cuts long words into pieces that can be encoded apart. Only BPE's can: Unigram's ties
     /// depend on how the sum of all the scores before them was rounded.
     #[inline(never)]
     pub fn cut_long_words(&self, text: &[u8], words: &mut Words) {
-        let Kind::Bpe(model) = &self.kind else { return };
+        if !matches!(self.kind, Kind::Bpe(_)) {
+            return;
+        }
         let mut from = 0;
         while let Some(word) = words.next_long_word(from) {
             from = word.end;
-            self.seams.get_or_init(|| model.seams()).cut(text, word, words);
+            match self.seams.get() {
+                Some(seams) => seams.cut(text, word, words),
+                None if word.len() > WORTH_THE_SEAMS => self.seams_now().1.cut(text, word, words),
+                None => {}
+            }
         }
     }
 
@@ -97,26 +193,14 @@ impl Model {
 
     /// Whether no text that follows could join or move the border between two tokens of a word.
     pub fn is_firm_between(&self, left: u32, right: u32) -> bool {
-        let (seams, texts) = match &self.kind {
-            Kind::Bpe(model) if !model.ignores_merges => (
-                self.seams.get_or_init(|| model.seams()),
-                [left, right].map(|id| model.own_text(id)),
-            ),
-            Kind::Unigram(model) => (
-                self.seams.get_or_init(|| model.seams()),
-                [left, right].map(|id| model.own_text(id)),
-            ),
+        let unknown = match &self.kind {
+            Kind::Bpe(model) if !model.ignores_merges => model.unknown(),
+            Kind::Unigram(model) => model.unknown(),
             _ => return false,
         };
-        matches!(texts, [Some(left), Some(right)] if seams.can_cut(left, right))
-    }
-
-    /// Gives back the room that a huge word took.
-    pub fn shrink(&mut self) {
-        match &mut self.kind {
-            Kind::Bpe(model) => model.shrink(),
-            Kind::Unigram(model) => model.shrink(),
-            Kind::WordPiece(_) | Kind::WordLevel(_) => {}
-        }
+        let (lexicon, seams) = self.seams_now();
+        !unknown.stands_in(left)
+            && !unknown.stands_in(right)
+            && seams.can_cut(lexicon.get(left), lexicon.get(right))
     }
 }

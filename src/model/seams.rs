@@ -1,9 +1,10 @@
 //! Where a long word can be cut without changing its tokens.
 //!
-//! The first merge to cross a position joins two tokens exactly there. So if no merge has the
-//! characters `a` and `b` on either side of its seam, no token ever crosses from an `a` to a `b`,
-//! and the two sides can be encoded apart. The pieces are short and common, so they are cached.
+//! If no token has the character `a` and then `b` in it, no token ever crosses from an `a` to a
+//! `b`, and the two sides can be encoded apart. A *seam* is such a pair that some token does have.
+//! The pieces between the other pairs are short and common, so the cache has them.
 
+use super::lexicon::Lexicon;
 use crate::{
     Words,
     text::utf8::{char_len, is_continuation},
@@ -38,14 +39,23 @@ impl Seams {
         Self { byte_pairs, char_pairs: vec![0; 1 << CHAR_PAIR_BITS >> 5] }
     }
 
-    /// Records that a token is made of `left` and then `right`.
+    /// Records a seam between each two characters of the tokens `ids`.
     #[inline(never)]
-    pub fn add(&mut self, left: &[u8], right: &[u8]) {
+    pub fn add_tokens(&mut self, lexicon: &Lexicon, ids: Range<u32>) {
+        for token in ids.map(|id| lexicon.get(id)) {
+            for (at, &[last, first]) in (1..).zip(token.array_windows()) {
+                if self.byte_pairs[first as usize][last as usize] != JOINED {
+                    self.add(&token[..at], &token[at..]);
+                }
+            }
+        }
+    }
+
+    /// Records that a token has `left` and then `right`.
+    #[inline(never)]
+    fn add(&mut self, left: &[u8], right: &[u8]) {
         let (Some(&last), Some(&first)) = (left.last(), right.first()) else { return };
         let pair = &mut self.byte_pairs[first as usize][last as usize];
-        if *pair == JOINED {
-            return;
-        }
         match around(left, right).filter(|_| !(last | first).is_ascii()).map(hash_chars) {
             Some(hash) => {
                 *pair = ASK_CHARS;
@@ -54,11 +64,6 @@ impl Seams {
             // A side that is only part of a character could be part of any that has it.
             None => *pair = JOINED,
         }
-    }
-
-    /// Records a seam between each two characters of `token`.
-    pub fn add_inside(&mut self, token: &[u8]) {
-        (1..token.len()).for_each(|at| self.add(&token[..at], &token[at..]));
     }
 
     /// Whether no token can cross from the end of `left` to the start of `right`.
@@ -138,6 +143,7 @@ fn around(left: &[u8], right: &[u8]) -> Option<Around> {
 #[inline(always)]
 fn hash_chars([before, after]: Around) -> usize {
     let bytes = u32::from_le_bytes(before);
+    // The top bit of each byte that is not 0b10xx_xxxx. The last of those starts the character.
     let first_bytes = (!bytes | bytes << 1) & 0x8080_8080;
     let last = bytes.wrapping_shr(24_u32.wrapping_sub(first_bytes.leading_zeros()));
     let first = u32::from_le_bytes(after) << (32 - 8 * char_len(after[0]));

@@ -1,30 +1,20 @@
 //! SentencePiece's four models, in terms of ours.
 
 use super::{
-    Bpe, Kind, Lexicon, Spelling, Unigram, WordLevel, dictionary::Dictionary, unknown::Unknown,
+    bpe::{Alphabet, Bpe},
+    lexicon::{Lexicon, Spelling, is_matched},
+    unigram::Unigram,
+    unknown::Unknown,
+    word_level::WordLevel,
 };
 use crate::{
     Result, Spec,
     error::bail,
     limits::MAX_ID,
-    spec::{self, Algorithm, Merge, PieceKind, SentencePiece, Vocab, user_defined_score},
-    text::utf8::{char_len, is_continuation},
+    spec::{self, Algorithm, PieceKind, SentencePiece, Vocab, VocabIndex, user_defined_score},
 };
 use alloc::vec::Vec;
-
-pub fn compile(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Result<Kind> {
-    let kind = |id: u32| model.kinds[id as usize];
-    let lexicon = Lexicon::new(vocab, spelling, &|id| {
-        matches!(kind(id), PieceKind::Normal | PieceKind::UserDefined)
-    });
-    let unknown_id = (0..vocab.len()).find(|&id| kind(id) == PieceKind::Unknown);
-    let unknown = Unknown::with_fallback(unknown_id, model.byte_fallback, vocab);
-    Ok(match model.algorithm {
-        Algorithm::Unigram => Kind::Unigram(unigram(model, vocab, lexicon, unknown)),
-        Algorithm::Bpe | Algorithm::Char => Kind::Bpe(bpe(model, vocab, lexicon, unknown)?.into()),
-        Algorithm::Word => Kind::WordLevel(WordLevel::for_sentences(lexicon, unknown)),
-    })
-}
+use hashbrown::HashMap;
 
 /// The user-defined pieces that are matched ahead of the model, as added tokens are.
 pub fn kept_whole(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
@@ -40,7 +30,15 @@ pub fn kept_whole(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
     ids.filter_map(|(_, id)| Some((id, spec.vocab.get(id)?)))
 }
 
-fn unigram(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unknown) -> Unigram {
+fn unknown(model: &SentencePiece, vocab: &Vocab) -> Unknown {
+    Unknown::with_fallback(model.unknown(), model.byte_fallback, vocab)
+}
+
+pub fn words(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon) -> WordLevel {
+    WordLevel::for_sentences(lexicon, unknown(model, vocab))
+}
+
+pub fn unigram(model: &SentencePiece, vocab: &Vocab, lexicon: &Lexicon) -> Unigram {
     let mut lowest = f32::MAX;
     let scores =
         model.scores.iter().zip(&model.kinds).zip(0..).map(|((&score, kind), id)| match kind {
@@ -52,80 +50,49 @@ fn unigram(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unkn
             _ => score,
         });
     let scores = scores.map(f64::from).collect();
-    Unigram::with_scores(lexicon, scores, lowest as f64, unknown, true)
+    Unigram::with_scores(lexicon, scores, lowest as f64, unknown(model, vocab), true)
 }
 
-/// SentencePiece lists no merges: any two neighbours that spell a piece merge, by its score.
+/// The BPE model, or with no merges the character model.
 #[inline(never)]
-fn bpe(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon, unknown: Unknown) -> Result<Bpe> {
-    let mut by_score: Vec<u64> = Vec::new();
-    for (id, piece) in vocab.iter().filter(|_| model.algorithm == Algorithm::Bpe) {
-        match model.kinds[id as usize] {
-            PieceKind::Normal => {
-                by_score.push((descending(model.scores[id as usize]) as u64) << 32 | id as u64)
-            }
-            PieceKind::Unused if piece.chars().count() > 1 => {
-                bail!(
-                    Unsupported,
-                    "SentencePiece BPE with unused pieces, such as id {id}, is not supported"
-                )
-            }
-            _ => {}
-        }
-    }
-    by_score.sort_unstable();
-    let tokens = with_every_char(Dictionary::new(lexicon), &by_score)?;
-
-    let mut ranks = alloc::vec![0; vocab.len() as usize];
+pub fn bpe(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Result<Bpe> {
+    let kind = |id: u32| model.kinds[id as usize];
+    let mut chars = vocab.single_chars();
+    chars.retain(|&(id, _)| is_matched(kind(id)));
     let mut merges = Vec::new();
-    for (tied, rank) in by_score.chunk_by(|a, b| a >> 32 == b >> 32).zip(0..) {
-        for result in tied.iter().map(|&entry| entry as u32) {
-            ranks[result as usize] = rank;
-            let text = tokens.lexicon.get(result);
-            merges.extend((1..text.len()).filter(|&at| !is_continuation(text[at])).filter_map(
-                |at| {
-                    Some(Merge {
-                        left: tokens.get(&text[..at])?,
-                        right: tokens.get(&text[at..])?,
-                        result,
-                    })
-                },
-            ));
+    if model.algorithm == Algorithm::Bpe {
+        let is_unused = |&(id, piece): &(u32, &str)| {
+            kind(id) == PieceKind::Unused && piece.chars().nth(1).is_some()
+        };
+        if let Some((id, _)) = vocab.iter().find(is_unused) {
+            bail!(
+                Unsupported,
+                "SentencePiece BPE with unused pieces, such as id {id}, is not supported"
+            )
+        }
+        // A character can be part of a piece without being one. It gets an id past the vocabulary.
+        let (index, mut extra_ids) = (VocabIndex::new(vocab), HashMap::<u32, u32>::new());
+        merges = model.merges(vocab, &mut |half| {
+            index.get(vocab, half).filter(|&id| is_matched(kind(id))).or_else(|| {
+                let (c, next) = (half.parse::<char>().ok()?, vocab.len() + extra_ids.len() as u32);
+                Some(*extra_ids.entry(c.into()).or_insert_with(|| {
+                    chars.push((next, c));
+                    next
+                }))
+            })
+        });
+        if vocab.len() as usize + extra_ids.len() > MAX_ID as usize {
+            bail!(LimitExceeded, "the model has more than {MAX_ID} pieces and characters");
         }
     }
-    let model = spec::Bpe { merges, fuse_unknown: true, ..spec::Bpe::default() };
-    Ok(Bpe::ranked(&model, &|_, result| ranks[result as usize], tokens, unknown, vocab.len()))
-}
 
-/// A character can be part of a piece without being one. It gets an id past the vocabulary.
-#[inline(never)]
-fn with_every_char(tokens: Dictionary, pieces: &[u64]) -> Result<Dictionary> {
-    let mut missing: Vec<u64> = Vec::new();
-    for &piece in pieces {
-        let text = tokens.lexicon.get(piece as u32);
-        for at in (0..text.len()).filter(|&at| !is_continuation(text[at])) {
-            if tokens.get(&text[at..at + char_len(text[at])]).is_none() {
-                missing.push(crate::text::utf8::char_at(text, at).0 as u64);
-            }
-        }
+    // Pieces with one score share a rank.
+    let (mut ranks, mut last) = (alloc::vec![0; vocab.len() as usize], (0, u32::MAX));
+    for result in merges.iter().map(|merge| merge.result as usize) {
+        let score = model.scores[result].to_bits();
+        last = (last.0 + u32::from(score != last.1), score);
+        ranks[result] = last.0;
     }
-    if missing.is_empty() {
-        return Ok(tokens);
-    }
-    missing.sort_unstable();
-    missing.dedup();
-    let mut lexicon = tokens.lexicon;
-    for c in missing.into_iter().filter_map(|code| char::from_u32(code as u32)) {
-        lexicon.push(c.encode_utf8(&mut [0; 4]).as_bytes());
-    }
-    if lexicon.len() > MAX_ID {
-        bail!(LimitExceeded, "the model has more than {MAX_ID} pieces and characters");
-    }
-    Ok(Dictionary::new(lexicon))
-}
-
-/// A key that sorts the highest score first.
-fn descending(score: f32) -> u32 {
-    let bits = score.to_bits();
-    if score.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 }
+    let alphabet = Alphabet::fusing(&chars, spelling, unknown(model, vocab));
+    Bpe::with_derived_merges(alphabet, merges, &ranks)
 }

@@ -1,43 +1,44 @@
 //! What a model is given, and where it puts the tokens.
 
-use crate::{Result, Tokens, text::utf8::is_continuation};
+use crate::{Result, Tokens, table::id_set::IdSet, text::utf8::is_continuation};
 use core::ops::Range;
 
-/// A word to encode.
+/// One of a batch of words to encode.
 #[derive(Clone, Copy)]
-pub struct Job {
+pub struct Word {
     /// Its first byte in the text, and its end.
     pub span: [u32; 2],
     /// It was cut from a longer word.
     pub is_piece: bool,
-    /// The caller's name for it.
-    pub tag: u16,
+    /// The caller's number for it.
+    pub index: u16,
 }
 
-/// The text of some jobs, and where their tokens go.
-pub struct Outlet<'a> {
+/// The text of a batch of words, and the place for their tokens.
+pub struct BatchSink<'a> {
     pub text: &'a [u8],
     pub offsets: bool,
     pub tokens: &'a mut Tokens,
-    /// Is told each time that a job's tokens have been added.
-    pub on_done: &'a mut dyn FnMut(&Job, &mut Tokens),
+    /// Is told each time that a word's tokens have been added.
+    pub on_done: &'a mut dyn FnMut(&Word, &mut Tokens),
 }
 
-impl<'a> Outlet<'a> {
+impl<'a> BatchSink<'a> {
     #[inline]
-    pub fn bytes(&self, job: &Job) -> &'a [u8] {
-        &self.text[job.span[0] as usize..job.span[1] as usize]
+    pub fn bytes(&self, word: &Word) -> &'a [u8] {
+        &self.text[word.span[0] as usize..word.span[1] as usize]
     }
 
-    /// Has `encode` add the tokens of `job`.
+    /// Has `encode` add the tokens of `word`.
     #[inline]
-    pub fn deliver(
+    pub fn with(
         &mut self,
-        job: &Job,
+        word: &Word,
         encode: impl FnOnce(&mut Sink) -> Result<()>,
     ) -> Result<()> {
-        encode(&mut Sink::new(self.bytes(job), job.span[0] as usize, self.offsets, self.tokens))?;
-        (self.on_done)(job, self.tokens);
+        let (bytes, start) = (self.bytes(word), word.span[0] as usize);
+        encode(&mut Sink::new(bytes, start, self.offsets, self.tokens)?)?;
+        (self.on_done)(word, self.tokens);
         Ok(())
     }
 }
@@ -46,15 +47,29 @@ impl<'a> Outlet<'a> {
 pub struct Sink<'a> {
     /// Whole characters of UTF-8.
     pub word: &'a [u8],
+    /// Tokens to spell it without, as if the vocabulary lacked them.
+    pub banned: &'a IdSet,
     /// Where the word starts in the text, if offsets are wanted.
     start: Option<usize>,
     tokens: &'a mut Tokens,
 }
 
 impl<'a> Sink<'a> {
+    /// Makes room for the tokens of a word of any usual length.
     #[inline]
-    pub fn new(word: &'a [u8], start: usize, offsets: bool, tokens: &'a mut Tokens) -> Self {
-        Self { start: offsets.then_some(start), word, tokens }
+    pub fn new(
+        word: &'a [u8],
+        start: usize,
+        offsets: bool,
+        tokens: &'a mut Tokens,
+    ) -> Result<Self> {
+        tokens.make_room(word.len().min(1 << 12), offsets)?;
+        Ok(Self { word, banned: IdSet::EMPTY, start: offsets.then_some(start), tokens })
+    }
+
+    /// Makes room for `count` tokens of a word that may be huge.
+    pub fn make_room(&mut self, count: usize) -> Result<()> {
+        self.tokens.make_room(count, self.start.is_some())
     }
 
     /// Adds a token that stands for `word[bytes]`.

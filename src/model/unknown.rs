@@ -1,10 +1,11 @@
 //! What stands for text that the vocabulary lacks.
 
-use super::{Lexicon, Sink};
+use super::sink::Sink;
 use crate::{
     Result,
     error::error,
     spec::{Vocab, byte_of_token},
+    table::id_set::IdSet,
 };
 use alloc::{boxed::Box, string::String};
 use core::ops::Range;
@@ -14,27 +15,30 @@ use core::ops::Range;
 pub struct Unknown {
     pub id: Option<u32>,
     bytes: Option<Box<[Option<u32>; 256]>>,
+    byte_tokens: IdSet,
     /// Each byte token gets the span of its whole unknown stretch, as in tokenizers' Unigram.
     pub bytes_span_stretch: bool,
 }
 
 impl Unknown {
     pub fn new(id: Option<u32>) -> Self {
-        Self { id, bytes: None, bytes_span_stretch: false }
+        Self { id, bytes: None, byte_tokens: IdSet::default(), bytes_span_stretch: false }
     }
 
     #[inline(never)]
     pub fn with_fallback(id: Option<u32>, byte_fallback: bool, vocab: &Vocab) -> Self {
+        let mut byte_tokens = IdSet::default();
         let bytes = byte_fallback.then(|| {
             let mut ids = Box::new([None; 256]);
             for (id, token) in vocab.iter() {
                 if let Some(byte) = byte_of_token(token) {
                     ids[byte as usize] = Some(id);
+                    byte_tokens.insert(id);
                 }
             }
             ids
         });
-        Self { bytes, ..Self::new(id) }
+        Self { bytes, byte_tokens, ..Self::new(id) }
     }
 
     /// The tokens for the bytes of `text`, if there is one for each.
@@ -53,11 +57,10 @@ impl Unknown {
         self.bytes.as_ref().is_some_and(|ids| ids.iter().all(Option::is_some))
     }
 
-    /// The text of a token, unless the token can also stand in for other text.
-    pub fn own_text<'a>(&self, id: u32, lexicon: &'a Lexicon) -> Option<&'a [u8]> {
-        let text = lexicon.get(id);
-        let is_byte = self.falls_back() && text.len() == 6 && text.starts_with(b"<0x");
-        (self.id != Some(id) && !is_byte).then_some(text)
+    /// Whether `id` can stand in for other text than it spells.
+    #[inline]
+    pub fn stands_in(&self, id: u32) -> bool {
+        self.id == Some(id) || self.byte_tokens.contains(id)
     }
 
     /// Adds a word's tokens, given with their ends. A run of `None` is one unknown stretch.

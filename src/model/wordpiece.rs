@@ -1,6 +1,6 @@
 //! WordPiece: take the longest token that fits, again and again.
 
-use super::{Lexicon, Sink, unknown::Unknown};
+use super::{lexicon::Lexicon, sink::Sink, unknown::Unknown};
 use crate::{
     Result, spec,
     table::trie::{Node, Trie},
@@ -14,8 +14,6 @@ pub struct WordPiece {
     continuing: Option<Node>,
     unknown: Unknown,
     max_word_chars: usize,
-    /// Ids and ends, held back until the whole word is known to fit.
-    pieces: Vec<(u32, usize)>,
 }
 
 impl WordPiece {
@@ -28,14 +26,13 @@ impl WordPiece {
             trie,
             unknown: Unknown::new(model.unknown),
             max_word_chars: model.max_word_chars as usize,
-            pieces: Vec::new(),
         }
     }
 
-    pub fn encode(&mut self, sink: &mut Sink) -> Result<()> {
-        if self.spell(sink.word).is_some() {
+    pub fn encode(&self, sink: &mut Sink, pieces: &mut Vec<(u32, usize)>) -> Result<()> {
+        if self.spell(sink, pieces).is_some() {
             let mut start = 0;
-            for &(id, end) in &self.pieces {
+            for &(id, end) in &*pieces {
                 sink.push(id, start..end);
                 start = end;
             }
@@ -45,17 +42,22 @@ impl WordPiece {
         Ok(())
     }
 
-    fn spell(&mut self, word: &[u8]) -> Option<()> {
+    fn spell(
+        &self,
+        &Sink { word, banned, .. }: &Sink,
+        pieces: &mut Vec<(u32, usize)>,
+    ) -> Option<()> {
         let chars = || word.iter().filter(|&&byte| !is_continuation(byte)).count();
         if word.len() > self.max_word_chars && chars() > self.max_word_chars {
             return None;
         }
-        self.pieces.clear();
+        pieces.clear();
         let (mut from, mut at) = (Some(self.trie.root()), 0);
         while at < word.len() {
-            let (len, id) = self.trie.prefixes_from(from?, &word[at..]).last()?;
+            let fitting = self.trie.prefixes_from(from?, &word[at..]);
+            let (len, id) = fitting.filter(|&(_, id)| !banned.contains(id)).last()?;
             at += len;
-            self.pieces.push((id, at));
+            pieces.push((id, at));
             from = self.continuing;
         }
         Some(())

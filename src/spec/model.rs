@@ -18,6 +18,29 @@ pub enum Model {
     SentencePiece(SentencePiece),
 }
 
+impl Model {
+    /// The token that stands for text that cannot be spelled, if there is one.
+    pub fn unknown(&self) -> Option<u32> {
+        match self {
+            Self::Bpe(Bpe { unknown, .. })
+            | Self::WordPiece(WordPiece { unknown, .. })
+            | Self::Unigram(Unigram { unknown, .. })
+            | Self::WordLevel { unknown } => *unknown,
+            Self::SentencePiece(model) => model.unknown(),
+        }
+    }
+
+    /// Whether such text is spelled with the tokens `<0x00>` to `<0xFF>`.
+    pub fn falls_back_on_bytes(&self) -> bool {
+        match self {
+            Self::Bpe(Bpe { byte_fallback, .. })
+            | Self::Unigram(Unigram { byte_fallback, .. })
+            | Self::SentencePiece(SentencePiece { byte_fallback, .. }) => *byte_fallback,
+            Self::WordPiece(_) | Self::WordLevel { .. } => false,
+        }
+    }
+}
+
 /// Byte-pair encoding.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bpe {
@@ -88,6 +111,12 @@ pub struct SentencePiece {
     pub byte_fallback: bool,
     /// `▁` ends a word, where it usually starts one.
     pub whitespace_as_suffix: bool,
+}
+
+impl SentencePiece {
+    pub(crate) fn unknown(&self) -> Option<u32> {
+        self.kinds.iter().position(|&kind| kind == PieceKind::Unknown).map(|id| id as u32)
+    }
 }
 
 /// SentencePiece's `model_type`.

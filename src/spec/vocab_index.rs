@@ -1,4 +1,4 @@
-use super::Vocab;
+use super::vocab::Vocab;
 use crate::{
     limits::{ID_BITS, ID_MASK},
     table::key::{KEY_BYTES, Key, hash_long, scale},

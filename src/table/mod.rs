@@ -1,4 +1,7 @@
-//! The two ways to look text up: a hashed [`key`] for a whole word, and a [`trie`] for prefixes.
+//! The containers behind the models: a hashed [`key`] for a whole word, a [`trie`] for prefixes,
+//! an [`id_set`], and a [`gradual`] way to build any of them.
 
+pub mod gradual;
+pub mod id_set;
 pub mod key;
 pub mod trie;

@@ -1,5 +1,6 @@
 //! What the engine writes its results into.
 
+use crate::{Result, reserve::Reserve};
 use alloc::vec::Vec;
 
 /// Where a token came from: `[start, end]`, in bytes.
@@ -20,6 +21,16 @@ impl Tokens {
     /// Forgets the tokens and keeps the room.
     pub fn clear(&mut self) {
         self.truncate(0);
+    }
+
+    /// Makes room for `count` more ids, and with `offsets` for their spans and words.
+    #[inline]
+    pub(crate) fn make_room(&mut self, count: usize, offsets: bool) -> Result<()> {
+        if offsets {
+            self.spans.make_room(count)?;
+            self.words.make_room(count)?;
+        }
+        self.ids.make_room(count)
     }
 
     /// Keeps the first `len` tokens.

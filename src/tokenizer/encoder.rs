@@ -1,64 +1,134 @@
-//! Encodes words: the model teaches the cache those that are new, and then the cache has them all.
+//! Encodes words a batch at a time: look them all up in the cache, have the model fill in the
+//! misses, and copy the tokens out.
 
 use super::{
-    cache::{Batch, Cache, Word},
+    cache::{Batch, Cache},
+    control::Controls,
+    gate::Gate,
     output::Output,
 };
 use crate::{
     Result, Tokens, Words,
-    model::{Job, Kind, Model, Outlet},
+    model::{self, BatchSink, Model, Sink, Word},
+    reserve::check_room,
+    table::gradual::STEP,
 };
 use alloc::{boxed::Box, vec::Vec};
 
-/// Warming up takes longer than this much text does without it.
-const MUCH_TEXT: usize = 256 << 10;
+/// A tokenizer that sees no more bytes than this never warms up.
+const COLD_TEXT: usize = 64 << 10;
+
+/// After those, each so many bytes pay for one step of warming up.
+const TEXT_PER_STEP: usize = 4 << 10;
+
+/// One call takes so many steps at most, and one more for each [`TEXT_PER_FURTHER_STEP`] bytes.
+const STEPS_PER_CALL: usize = 4;
+const TEXT_PER_FURTHER_STEP: usize = 16 << 10;
+
+/// More than any table takes for each token.
+const ROOM_PER_TOKEN: usize = 32;
 
 /// BPE learns the commonest words first, so the cache starts with those of the lowest ids.
 const SEEDS: u32 = 60_000;
 
+/// One thread's cache, and its room to encode in.
+#[derive(Default)]
 pub struct Encoder {
-    pub model: Model,
-    /// The bytes of text so far, up to [`MUCH_TEXT`].
-    seen: usize,
     /// One without spans and one with, each made on first use, so ids never pay for offsets.
     caches: [Option<Cache>; 2],
-    batch: Box<Batch>,
-    lesson: Lesson,
+    batch: Option<Box<Batch>>,
+    misses: Misses,
+    pub model: model::Scratch,
+    warm_up: WarmUp,
 }
 
-/// The new words of one batch.
-struct Lesson {
-    jobs: Vec<Job>,
-    /// The latest job for each value of ten bits of its hash, to spot a word that comes twice.
-    latest: [u16; 1024],
+#[derive(Default)]
+struct WarmUp {
+    /// Bytes of text that have not been spent on steps.
+    credit: usize,
+    model: model::WarmUp,
+    /// For each cache, how many ids have been offered to it. With all [`SEEDS`], it is warm.
+    seeded: [u32; 2],
+}
+
+/// The words of one batch that the cache lacks, each once.
+#[derive(Default)]
+struct Misses {
+    words: Vec<Word>,
+    /// The latest of them for each value of ten bits of its hash, to spot one that comes twice.
+    latest: Vec<u16>,
     tokens: Tokens,
 }
 
 impl Encoder {
-    pub fn new(model: Model) -> Self {
-        let lesson = Lesson { jobs: Vec::new(), latest: [0; 1024], tokens: Tokens::default() };
-        Self { model, seen: 0, caches: [None, None], batch: Batch::new(), lesson }
+    /// Warms up in proportion to the `len` bytes of a call, so that none stalls.
+    #[inline]
+    pub fn pay_for_warm_up(
+        &mut self,
+        model: &Model,
+        controls: &Controls,
+        len: usize,
+        offsets: bool,
+    ) {
+        if self.warm_up.seeded[offsets as usize] >= SEEDS {
+            return;
+        }
+        self.warm_up.credit = self.warm_up.credit.saturating_add(len);
+        let earned = self.warm_up.credit.saturating_sub(COLD_TEXT) / TEXT_PER_STEP;
+        for _ in 0..earned.min(STEPS_PER_CALL + len / TEXT_PER_FURTHER_STEP) {
+            self.warm_up.credit -= TEXT_PER_STEP;
+            if !self.warm_up_step(model, controls, offsets) {
+                break;
+            }
+        }
     }
 
-    /// Gets ready for much text, which a few messages are done without.
+    /// Grows the cache, or works on the model's tables, or seeds the cache. Says whether there is
+    /// more to do. Without the memory for it, the tokenizer just stays cold.
     #[cold]
-    pub fn warm_up(&mut self) {
-        if self.seen < MUCH_TEXT {
-            (self.seen, self.caches) = (MUCH_TEXT, [None, None]);
-            self.model.warm_up();
+    #[inline(never)]
+    pub fn warm_up_step(&mut self, model: &Model, controls: &Controls, offsets: bool) -> bool {
+        let Some(cache) = self.caches[offsets as usize].as_mut().filter(|cache| cache.is_large())
+        else {
+            let Ok(large) = Cache::large(offsets) else { return false };
+            self.caches[offsets as usize] = Some(large);
+            return true;
+        };
+        if check_room(model.vocab_len() as usize * ROOM_PER_TOKEN).is_err() {
+            return false;
         }
+        if !model.warm_up_step(&mut self.warm_up.model) {
+            return true;
+        }
+        let seeded = &mut self.warm_up.seeded[offsets as usize];
+        let left = SEEDS.saturating_sub(*seeded);
+        // The commonest last, so that they are first in their buckets.
+        for id in (left.saturating_sub(STEP)..left).rev().filter(|&id| !controls.ids.contains(id)) {
+            model.word_of(id).inspect(|word| cache.seed(word, id));
+        }
+        *seeded += left.min(STEP);
+        *seeded < SEEDS
     }
 
-    pub fn encode(&mut self, text: &str, words: &mut Words, out: &mut Output) -> Result<()> {
-        match self.seen + text.len() {
-            seen @ ..MUCH_TEXT => self.seen = seen,
-            _ if self.seen < MUCH_TEXT => self.warm_up(),
-            _ => {}
-        }
-        let Self { model, seen, caches, batch, lesson } = self;
+    /// Adds the tokens of `words`, which cut `text`.
+    pub fn encode(
+        &mut self,
+        model: &Model,
+        gate: &Gate,
+        text: &str,
+        words: &mut Words,
+        out: &mut Output,
+    ) -> Result<()> {
+        let Self { caches, batch, misses, model: scratch, .. } = self;
         let (text, offsets) = (text.as_bytes(), out.offsets);
-        let cache =
-            caches[offsets as usize].get_or_insert_with(|| new_cache(model, *seen, offsets));
+        let cache = match &mut caches[offsets as usize] {
+            Some(cache) => cache,
+            none => none.insert(Cache::small(offsets)?),
+        };
+        let batch = match batch {
+            Some(batch) => batch,
+            none => none.insert(Batch::new()?),
+        };
         model.cut_long_words(text, words);
         batch.rewind();
         while batch.advance(text, words) {
@@ -70,99 +140,97 @@ impl Encoder {
             }
             cache.make_room();
             batch.probe(cache);
-            if batch.exceptions().next().is_some() {
-                lesson.gather(batch, text, words, cache);
-                lesson.teach(model, batch, text, cache)?;
-                batch.probe_exceptions(cache);
+            if batch.misses().next().is_some() {
+                misses.gather(batch, text, words, cache);
+                misses.fill(cache, batch, text, model, gate.controls, scratch)?;
+                batch.probe_misses(cache);
             }
-            emit(batch, text, words, cache, model, out.tokens)?;
+
+            let mut done = 0;
+            for at in batch.misses() {
+                batch.copy_hits(done..at, cache, out.tokens)?;
+                let entry = batch.entry(at, text);
+                if !cache.recall_long(&entry, out.tokens)? {
+                    encode_uncached(model, gate, batch.word(at, words), text, out, scratch)?;
+                }
+                if offsets {
+                    out.tokens.words.resize(out.tokens.spans.len(), batch.number_of(at));
+                }
+                done = at + 1;
+            }
+            batch.copy_hits(done..batch.len(), cache, out.tokens)?;
         }
         Ok(())
     }
+
+    /// Gives back the room that a huge word took.
+    pub fn shrink(&mut self) {
+        self.model = model::Scratch::default();
+    }
 }
 
-/// Adds the tokens of a whole batch, in order.
-fn emit(
-    batch: &Batch,
+/// For a word that the cache cannot keep, or that later words have pushed out already.
+#[inline(never)]
+fn encode_uncached(
+    model: &Model,
+    gate: &Gate,
+    word: Word,
     text: &[u8],
-    words: &Words,
-    cache: &Cache,
-    model: &mut Model,
-    tokens: &mut Tokens,
+    &mut Output { ref mut tokens, offsets, .. }: &mut Output,
+    scratch: &mut model::Scratch,
 ) -> Result<()> {
-    let (offsets, mut done) = (cache.has_spans, 0);
-    for at in batch.exceptions() {
-        batch.replay(done..at, cache, tokens);
-        let word = batch.word(at, text);
-        if !cache.recall_long(&word, tokens) {
-            // It cannot be kept, or later words have pushed it out already.
-            let outlet = &mut Outlet { text, offsets, tokens, on_done: &mut |_, _| {} };
-            model.encode_all(&[job(&word, at, batch, words)], outlet)?;
-        }
-        if offsets {
-            tokens.words.resize(tokens.spans.len(), batch.number_of(at));
-        }
-        done = at + 1;
+    let (ids, spans) = (tokens.ids.len(), tokens.spans.len());
+    let mut sinks = BatchSink { text, offsets, tokens, on_done: &mut |_, _| {} };
+    model.encode_all(&[word], &mut sinks, scratch)?;
+    let (bytes, banned, BatchSink { tokens, .. }) = (sinks.bytes(&word), gate.banned(), sinks);
+    if banned.is_empty() || !gate.controls.are_among(&tokens.ids[ids..], bytes) {
+        return Ok(());
     }
-    batch.replay(done..batch.len(), cache, tokens);
-    Ok(())
+    tokens.ids.truncate(ids);
+    tokens.spans.truncate(spans);
+    let mut sink = Sink::new(bytes, word.span[0] as usize, offsets, tokens)?;
+    sink.banned = banned;
+    model.encode(&mut sink, scratch)
 }
 
-#[cold]
-fn new_cache(model: &Model, seen: usize, has_spans: bool) -> Cache {
-    if seen < MUCH_TEXT {
-        return Cache::small(has_spans);
-    }
-    let mut cache = Cache::large(has_spans);
-    if let Kind::Bpe(bpe) = &model.kind {
-        // The commonest last, so that they are first in their buckets.
-        for id in (0..SEEDS).rev() {
-            bpe.word_of(id).inspect(|word| cache.seed(word, id));
-        }
-    }
-    cache
-}
-
-impl Lesson {
+impl Misses {
     #[inline(never)]
     fn gather(&mut self, batch: &Batch, text: &[u8], words: &Words, cache: &Cache) {
-        self.jobs.clear();
-        for at in batch.exceptions() {
-            let word = batch.word(at, text);
-            if !cache.wants(&word) {
+        self.words.clear();
+        self.latest.resize(1 << 10, 0);
+        for at in batch.misses() {
+            let entry = batch.entry(at, text);
+            if !cache.wants(&entry) {
                 continue;
             }
-            let latest = &mut self.latest[(word.hash >> 22) as usize];
-            let earlier = self.jobs.get(*latest as usize);
-            if !earlier.is_some_and(|job| batch.are_alike(job.tag as usize, at)) {
-                *latest = self.jobs.len() as u16;
-                self.jobs.push(job(&word, at, batch, words));
+            let latest = &mut self.latest[(entry.hash >> 22) as usize];
+            let earlier = self.words.get(*latest as usize);
+            if !earlier.is_some_and(|word| batch.are_alike(word.index as usize, at)) {
+                *latest = self.words.len() as u16;
+                self.words.push(batch.word(at, words));
             }
         }
     }
 
-    fn teach(
+    /// A word with a control token is left out, as its tokens depend on what a call allows.
+    fn fill(
         &mut self,
-        model: &mut Model,
+        cache: &mut Cache,
         batch: &Batch,
         text: &[u8],
-        cache: &mut Cache,
+        model: &Model,
+        controls: &Controls,
+        scratch: &mut model::Scratch,
     ) -> Result<()> {
         let (offsets, tokens) = (cache.has_spans, &mut self.tokens);
-        let on_done = &mut |job: &Job, tokens: &mut Tokens| {
-            cache.remember(&batch.word(job.tag as usize, text), tokens);
+        let on_done = &mut |word: &Word, tokens: &mut Tokens| {
+            let entry = batch.entry(word.index as usize, text);
+            if !controls.are_among(&tokens.ids, entry.bytes) {
+                cache.insert(&entry, tokens);
+            }
             tokens.clear();
         };
         tokens.clear();
-        model.encode_all(&self.jobs, &mut Outlet { text, offsets, tokens, on_done })
-    }
-}
-
-#[inline]
-fn job(word: &Word, at: usize, batch: &Batch, words: &Words) -> Job {
-    Job {
-        span: [word.start as u32, (word.start + word.bytes.len()) as u32],
-        is_piece: batch.is_piece(at, words),
-        tag: at as u16,
+        model.encode_all(&self.words, &mut BatchSink { text, offsets, tokens, on_done }, scratch)
     }
 }

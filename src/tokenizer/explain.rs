@@ -1,17 +1,27 @@
 //! What each stage made of a text.
 
-use super::{TextOptions, Tokenizer};
+use super::{
+    options::TextOptions,
+    tables::{Scratch, Tables},
+};
 use crate::{
     MergeStep, Result, Span, Tokens,
     error::bail,
     model::{Kind, Sink, Spelling},
-    spec::{self, PieceKind, Slot, byte_of_token},
+    reserve::check_room,
+    spec::{Slot, byte_of_token},
     text::byte_level,
 };
 use alloc::{string::String, vec::Vec};
 
 /// An explanation is for people, and holds a few lists per token.
-const MAX_EXPLAINED_BYTES: usize = 4 << 20;
+const MAX_EXPLAINED_BYTES: usize = 1 << 20;
+
+/// How far the stages may stretch a text of that size, as they do when they spell a space as `▁`.
+const STRETCH: usize = 3;
+
+/// More than those lists take for each byte.
+const ROOM_PER_BYTE: usize = 200;
 
 /// Each stage's output for one text.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,35 +75,37 @@ pub enum TokenKind {
     Byte,
 }
 
-impl Tokenizer {
-    /// Tokenizes `text`, and tells what happened on the way.
+pub struct Explainer<'a> {
+    pub tables: &'a Tables,
+    pub bytes_of: &'a dyn Fn(u32) -> Result<Vec<u8>>,
+}
+
+impl Explainer<'_> {
     pub fn explain(
         &self,
         text: &str,
         options: &TextOptions,
         add_special_tokens: bool,
+        scratch: &mut Scratch,
     ) -> Result<Explanation> {
-        if text.len() > MAX_EXPLAINED_BYTES {
-            bail!(
-                LimitExceeded,
-                "the text has {} bytes; explain takes at most {MAX_EXPLAINED_BYTES}",
-                text.len()
-            );
-        }
+        check_size(text.len(), 1)?;
         let options = TextOptions {
             allowed_special: options.allowed_special,
             offsets: true,
             ..TextOptions::default()
         };
-        let (read, spans) = self.read_words(text, &options)?;
+        let (read, spans) = self.read_words(text, &options, scratch)?;
         let mut tokens = Tokens::default();
-        self.tokenize_into(text, &options, &mut tokens)?;
+        self.tables.tokenize(text, &options, &mut tokens, scratch)?;
+        check_size(tokens.ids.len(), 1)?;
 
         let mut explained = Vec::new();
         let mut rest = tokens.ids.iter().zip(&tokens.spans).zip(&tokens.words).peekable();
         for (word, number) in read.iter().zip(0..) {
-            let traced = match (&mut self.encoder.borrow_mut().model.kind, word) {
-                (Kind::Bpe(bpe), Some(word)) => bpe.trace(word.as_bytes())?,
+            let traced = match (&self.tables.model.kind, word) {
+                (Kind::Bpe(bpe), Some(word)) => {
+                    bpe.trace(word.as_bytes(), &mut scratch.encoder.model.bpe)?
+                }
                 _ => Vec::new(),
             };
             let mut traced = traced.into_iter().peekable();
@@ -118,9 +130,13 @@ impl Tokenizer {
         for (word, (span, id)) in read.iter().zip(spans.spans.into_iter().zip(spans.ids)) {
             let [start, end] = span.map(|at| at as usize);
             if word.is_none()
-                && self.names.added(&self.spec, id).is_some_and(|token| !token.normalized)
+                && self
+                    .tables
+                    .names
+                    .added(&self.tables.spec, id)
+                    .is_some_and(|token| !token.normalized)
             {
-                normalized += &self.normalize(&text[done.min(start)..start])?;
+                normalized += &self.tables.normalize(&text[done.min(start)..start])?;
                 normalized += &text[start..end];
                 done = end;
             }
@@ -128,7 +144,7 @@ impl Tokenizer {
                 word.as_ref().map_or_else(|| text[start..end].into(), |word| self.respell(word));
             words.push(ExplainedWord { text, span });
         }
-        normalized += &self.normalize(&text[done..])?;
+        normalized += &self.tables.normalize(&text[done..])?;
         let tokens = if add_special_tokens { self.with_template(explained)? } else { explained };
         Ok(Explanation { normalized, words, tokens })
     }
@@ -138,24 +154,35 @@ impl Tokenizer {
         &self,
         text: &str,
         options: &TextOptions,
+        scratch: &mut Scratch,
     ) -> Result<(Vec<Option<String>>, Tokens)> {
-        let (mut read, mut spans) = (Vec::new(), Tokens::default());
-        self.pipeline.borrow_mut().run(text, options, &mut spans, &mut |text, words, out| {
-            read.resize(out.tokens.ids.len(), None);
-            for word in words.iter() {
-                read.push(Some(text[word.clone()].into()));
-                Sink::new(text[word.clone()].as_bytes(), word.start, true, out.tokens)
-                    .push_whole(0);
-                out.end_word();
-            }
-            Ok(())
-        })?;
+        let (mut read, mut spans, mut size) = (Vec::new(), Tokens::default(), 0);
+        let (gate, scratch) = (self.tables.gate(options), &mut scratch.pipeline);
+        self.tables.pipeline.run(
+            text,
+            &gate,
+            true,
+            &mut spans,
+            scratch,
+            &mut |text, words, out| {
+                size += text.len();
+                check_size(size, STRETCH)?;
+                read.resize(out.tokens.ids.len(), None);
+                for word in words.iter() {
+                    read.push(Some(text[word.clone()].into()));
+                    Sink::new(text[word.clone()].as_bytes(), word.start, true, out.tokens)?
+                        .push_whole(0);
+                    out.end_word();
+                }
+                Ok(())
+            },
+        )?;
         read.resize(spans.ids.len(), None);
         Ok((read, spans))
     }
 
     fn respell(&self, word: &str) -> String {
-        match self.pipeline.borrow().spelling {
+        match self.tables.pipeline.spelling {
             Spelling::AsWritten => word.into(),
             Spelling::Bytes => word.bytes().map(byte_level::to_char).collect(),
             Spelling::PlainSpaces => word.chars().map(|c| if c == ' ' { '▁' } else { c }).collect(),
@@ -163,18 +190,10 @@ impl Tokenizer {
     }
 
     fn model_kind(&self, id: u32) -> TokenKind {
-        let (is_unknown, byte_fallback) = match &self.spec.model {
-            spec::Model::Bpe(model) => (model.unknown == Some(id), model.byte_fallback),
-            spec::Model::Unigram(model) => (model.unknown == Some(id), model.byte_fallback),
-            spec::Model::SentencePiece(model) => {
-                (model.kinds[id as usize] == PieceKind::Unknown, model.byte_fallback)
-            }
-            spec::Model::WordPiece(spec::WordPiece { unknown, .. })
-            | spec::Model::WordLevel { unknown } => (*unknown == Some(id), false),
-        };
-        match self.spec.vocab.get(id).and_then(byte_of_token) {
-            _ if is_unknown => TokenKind::Unknown,
-            Some(_) if byte_fallback => TokenKind::Byte,
+        let model = &self.tables.spec.model;
+        match self.tables.spec.vocab.get(id).and_then(byte_of_token) {
+            _ if model.unknown() == Some(id) => TokenKind::Unknown,
+            Some(_) if model.falls_back_on_bytes() => TokenKind::Byte,
             _ => TokenKind::Model,
         }
     }
@@ -182,7 +201,7 @@ impl Tokenizer {
     fn explain_token(&self, id: u32, kind: TokenKind) -> Result<ExplainedToken> {
         Ok(ExplainedToken {
             id,
-            bytes: self.token_bytes(id)?,
+            bytes: (self.bytes_of)(id)?,
             span: [0, 0],
             word: None,
             kind,
@@ -191,7 +210,7 @@ impl Tokenizer {
     }
 
     fn with_template(&self, text: Vec<ExplainedToken>) -> Result<Vec<ExplainedToken>> {
-        let Some(template) = &self.spec.template else { return Ok(text) };
+        let Some(template) = &self.tables.spec.template else { return Ok(text) };
         let mut tokens = Vec::new();
         for slot in &template.single {
             match *slot {
@@ -201,4 +220,12 @@ impl Tokenizer {
         }
         Ok(tokens)
     }
+}
+
+/// Refuses a text that is too long, before or after the stages have stretched it.
+fn check_size(bytes: usize, stretch: usize) -> Result<()> {
+    if bytes > MAX_EXPLAINED_BYTES * stretch {
+        bail!(LimitExceeded, "explain takes at most {MAX_EXPLAINED_BYTES} bytes of text");
+    }
+    check_room(bytes * ROOM_PER_BYTE)
 }

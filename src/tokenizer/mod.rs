@@ -6,49 +6,42 @@
 mod added;
 mod cache;
 mod check;
+mod control;
 mod encoder;
 mod explain;
 mod gate;
+mod n_best;
 mod names;
 mod options;
 mod output;
 mod pipeline;
 mod respelling;
 mod sample;
-mod settled;
+mod tables;
 mod trim;
+mod unfinished;
 
 use crate::{
     Result, Spec, Tokens,
     decode::Decoding,
-    model::Model,
-    normalize::Normalizers,
     pattern::{RegexEngine, default_engine},
-    spec::Normalizer,
-    text::rewrite::Rewrites,
 };
-use alloc::{boxed::Box, string::String};
-use core::cell::RefCell;
-use encoder::Encoder;
-use names::Names;
-use once_cell::race::OnceBox;
-use pipeline::Pipeline;
-use trim::Trimmer;
+use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
+use core::fmt;
+use regex_automata::util::pool::Pool;
+use tables::{Scratch, Tables};
 
 pub use explain::{ExplainedToken, ExplainedWord, Explanation, TokenKind};
 pub use options::{AllowedSpecial, Sample, TextOptions};
 
 /// Turns text into ids, and ids into text.
+///
+/// Threads can share one, and a clone is as cheap as an [`Arc`]'s. The tables exist once. Each
+/// thread that encodes borrows a cache of words and some scratch space from a pool.
+#[derive(Clone)]
 pub struct Tokenizer {
-    spec: Spec,
-    regex: RegexEngine,
-    names: Names,
-    pipeline: RefCell<Pipeline>,
-    encoder: RefCell<Encoder>,
-    trimmer: Option<RefCell<Trimmer>>,
-    decoding: OnceBox<Decoding>,
-    /// The pipeline's own may leave spaces unspelled.
-    plain_normalizers: OnceBox<Normalizers>,
+    tables: Arc<Tables>,
+    scratch: Arc<Pool<Scratch>>,
 }
 
 impl Tokenizer {
@@ -59,23 +52,13 @@ impl Tokenizer {
 
     /// As [`new`](Self::new), with an engine of the caller's for unusual patterns.
     pub fn with_regex(spec: Spec, regex: RegexEngine) -> Result<Self> {
-        check::check(&spec)?;
-        let pipeline = Pipeline::new(&spec, regex)?;
-        Ok(Self {
-            names: Names::new(&spec, regex)?,
-            encoder: Encoder::new(Model::new(&spec, pipeline.spelling)?).into(),
-            trimmer: spec.trim_offsets.map(Trimmer::new).map(RefCell::new),
-            decoding: OnceBox::new(),
-            plain_normalizers: OnceBox::new(),
-            pipeline: pipeline.into(),
-            regex,
-            spec,
-        })
+        let scratch: Pool<Scratch> = Pool::new(Scratch::default);
+        Ok(Self { tables: Arc::new(Tables::new(spec, regex)?), scratch: Arc::new(scratch) })
     }
 
     /// What this tokenizer was made from.
     pub fn spec(&self) -> &Spec {
-        &self.spec
+        &self.tables.spec
     }
 
     /// Appends the tokens of `text`, with no template.
@@ -85,70 +68,81 @@ impl Tokenizer {
         options: &TextOptions,
         tokens: &mut Tokens,
     ) -> Result<()> {
+        let scratch = &mut self.scratch.get();
         if options.unfinished {
-            return self.tokenize_settled(text, options, tokens);
+            return self.tables.tokenize_settled(text, options, tokens, scratch);
         }
-        let mark = tokens.ids.len();
-        if let Some(sample) = options.sample {
-            self.sample_into(text, sample, options, tokens)?;
-        } else {
-            let mut encoder = self.encoder.borrow_mut();
-            self.pipeline.borrow_mut().run(text, options, tokens, &mut |text, words, out| {
-                encoder.encode(text, words, out)
-            })?;
-        }
-        if let Some(trimmer) = self.trimmer.as_ref().filter(|_| options.offsets) {
-            let count = tokens.ids.len() - mark;
-            trimmer.borrow_mut().trim(
-                &self.spec,
-                text,
-                tokens,
-                count,
-                &self.pipeline.borrow().noted_spaces,
-            );
-        }
-        Ok(())
+        self.tables.tokenize(text, options, tokens, scratch)
     }
 
     /// The id of a token, as the vocabulary spells it.
     pub fn token_to_id(&self, token: &str) -> Option<u32> {
-        self.names.id(&self.spec, token)
+        self.tables.names.id(self.spec(), token)
     }
 
     /// The vocabulary's spelling of an id.
     #[inline]
     pub fn id_to_token(&self, id: u32) -> Option<&str> {
-        self.names.token(&self.spec, id)
+        self.tables.names.token(self.spec(), id)
+    }
+
+    /// The ids of the special tokens and of the chat markers, such as DeepSeek's `<｜User｜>`.
+    /// [`AllowedSpecial::None`] keeps them all out of a text.
+    pub fn control_ids(&self) -> impl Iterator<Item = u32> {
+        self.tables.controls.ids.iter()
     }
 
     /// `text` after the normalisers. SentencePiece's leaves spaces as spaces here, so that this is
     /// what decoding gives back.
     pub fn normalize(&self, text: &str) -> Result<String> {
-        let normalizers = self.plain_normalizers.get_or_try_init(|| {
-            let mut steps = self.spec.normalizers.clone();
-            for step in &mut steps {
-                if let Normalizer::SentencePiece(step) = step {
-                    (step.escape_whitespaces, step.add_dummy_prefix) = (false, false);
-                }
-            }
-            Normalizers::new(&steps, self.regex).map(Box::new)
-        })?;
-        Ok(normalizers.apply(text, false, &mut Rewrites::default())?.into())
+        self.tables.normalize(text)
     }
 
-    /// Builds the tables that only pay on much text, without waiting for that much to come.
+    /// Tokenizes `text`, and tells what happened on the way.
+    pub fn explain(
+        &self,
+        text: &str,
+        options: &TextOptions,
+        add_special_tokens: bool,
+    ) -> Result<Explanation> {
+        let explainer =
+            explain::Explainer { tables: &self.tables, bytes_of: &|id| self.token_bytes(id) };
+        explainer.explain(text, options, add_special_tokens, &mut self.scratch.get())
+    }
+
+    /// The `n` most probable spellings of `text` under a Unigram model, the best first, each with
+    /// its log probability. There is no template.
+    pub fn n_best(&self, text: &str, n: usize) -> Result<Vec<(Vec<u32>, f64)>> {
+        n_best::n_best(&self.tables, text, n, &mut self.scratch.get())
+    }
+
+    /// Builds the tables that only pay on much text now, and not little by little as text comes.
     pub fn warm_up(&self) {
-        self.encoder.borrow_mut().warm_up();
+        let (Tables { model, controls, .. }, mut scratch) = (&*self.tables, self.scratch.get());
+        while scratch.encoder.warm_up_step(model, controls, false) {}
     }
 
-    /// Gives back the scratch space that a huge text took.
+    /// Gives back the scratch space that a huge text took on this thread.
     pub fn shrink(&self) {
-        self.pipeline.borrow_mut().shrink();
-        self.encoder.borrow_mut().model.shrink();
+        let mut scratch = self.scratch.get();
+        scratch.pipeline = Default::default();
+        scratch.encoder.shrink();
     }
 
     /// The tables for decoding, which are built on first use.
     pub(crate) fn decoding(&self) -> Result<&Decoding> {
-        self.decoding.get_or_try_init(|| Decoding::new(self, self.regex).map(Box::new))
+        let compile = || Decoding::new(self, self.tables.regex).map(Box::new);
+        self.tables.decoding.get_or_try_init(compile)
+    }
+}
+
+impl fmt::Debug for Tokenizer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let spec = self.spec();
+        f.debug_struct("Tokenizer")
+            .field("vocab_size", &spec.vocab_size())
+            .field("normalizers", &spec.normalizers.len())
+            .field("pre_tokenizers", &spec.pre_tokenizers)
+            .finish_non_exhaustive()
     }
 }

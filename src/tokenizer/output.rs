@@ -1,7 +1,7 @@
 //! Where the tokens of one text go.
 
 use super::trim::{Spaces, spaces_around};
-use crate::Tokens;
+use crate::{Result, Tokens, reserve::TryGrow};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -34,15 +34,18 @@ impl Output<'_> {
     }
 
     /// Adds the token that `text[span]` spells, unless its neighbour has taken all of that.
-    pub fn push_added(&mut self, id: u32, text: &str, span: Range<usize>) {
+    pub fn push_added(&mut self, id: u32, text: &str, span: Range<usize>) -> Result<()> {
         if span.is_empty() {
-            return;
+            return Ok(());
         }
+        self.tokens.make_room(1, self.offsets)?;
         self.tokens.ids.push(id);
         if self.offsets {
-            self.noted_spaces.push((self.tokens.spans.len(), spaces_around(&text[span.clone()])));
+            self.noted_spaces
+                .try_push((self.tokens.spans.len(), spaces_around(&text[span.clone()])))?;
             self.tokens.spans.push([span.start as u32, span.end as u32]);
         }
         self.end_word();
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! From a text to its words: added tokens, normalisers, added tokens again, pre-tokenizers.
 
 use super::{
-    TextOptions,
+    added::{AddedTokens, Rule, Segment},
     gate::Gate,
     output::Output,
     respelling::{can_read_bytes, can_read_spaces},
@@ -17,7 +17,6 @@ use crate::{
     spec::{AddedToken, Model},
     split::{PreTokenizers, spell_with_spaces},
     text::rewrite::Rewrites,
-    tokenizer::added::{AddedTokens, Rule, Segment},
 };
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
@@ -25,17 +24,21 @@ use core::ops::Range;
 pub struct Pipeline {
     /// How the words that come out relate to the vocabulary.
     pub spelling: Spelling,
-    allows_special: bool,
-    in_raw_text: AddedTokens,
-    normalizers: Normalizers,
-    in_normalized_text: AddedTokens,
-    pre_tokenizers: PreTokenizers,
+    pub in_raw_text: AddedTokens,
+    pub normalizers: Normalizers,
+    pub in_normalized_text: AddedTokens,
+    pub pre_tokenizers: PreTokenizers,
+    /// Unigram's unknown token, if spans are trimmed: tokenizers spells it as the text that it took.
+    trimmed_unknown: Option<u32>,
+}
+
+/// What the stages write to.
+#[derive(Default)]
+pub struct Scratch {
     normalized: Rewrites,
     pre_tokenized: Rewrites,
     words: Words,
-    /// Unigram's unknown token, if spans are trimmed: tokenizers spells it as the text that it took.
-    trimmed_unknown: Option<u32>,
-    /// For those and the added tokens of the last text, the place of each span and its spaces.
+    /// For the last text's tokens that are spelled by their text, the place of each and its spaces.
     pub noted_spaces: Vec<(usize, Spaces)>,
 }
 
@@ -77,29 +80,26 @@ impl Pipeline {
         let pieces = pieces.iter().map(|(text, rule)| (text.as_str(), *rule));
         Ok(Self {
             spelling,
-            allows_special: !spec.settings.split_special_tokens,
             in_raw_text: AddedTokens::new(&added(false).collect::<Vec<_>>()),
             normalizers,
             in_normalized_text: AddedTokens::new(&pieces.chain(added(true)).collect::<Vec<_>>()),
             pre_tokenizers,
-            normalized: Rewrites::default(),
-            pre_tokenized: Rewrites::default(),
-            words: Words::default(),
             trimmed_unknown: match &spec.model {
                 Model::Unigram(model) => spec.trim_offsets.and(model.unknown),
                 _ => None,
             },
-            noted_spaces: Vec::new(),
         })
     }
 
     /// Adds the added tokens of `text` itself, hands its words to `encode`, and leads every span
     /// back to `text`.
     pub fn run(
-        &mut self,
+        &self,
         text: &str,
-        options: &TextOptions,
+        gate: &Gate,
+        offsets: bool,
         tokens: &mut Tokens,
+        scratch: &mut Scratch,
         encode: &mut EncodeWords,
     ) -> Result<()> {
         if text.len() > MAX_TEXT_BYTES {
@@ -109,26 +109,21 @@ impl Pipeline {
                 text.len()
             );
         }
-        let gate = Gate::new(options, self.allows_special);
-        self.noted_spaces.clear();
-        let mut out = Output {
-            tokens,
-            offsets: options.offsets,
-            word: 0,
-            noted_spaces: &mut self.noted_spaces,
-        };
-        let keeps_edits = options.offsets || !options.plain.is_empty();
+        let Scratch { normalized: edits, pre_tokenized, words, noted_spaces } = scratch;
+        noted_spaces.clear();
+        let mut out = Output { tokens, offsets, word: 0, noted_spaces };
+        let keeps_edits = offsets || gate.needs_places();
 
         let (tokens, search) = (&self.in_raw_text, gate.lets_any(&self.in_raw_text));
         let segments = tokens.split(text, search, |rule, found| gate.lets(rule, || found));
         for Segment { text: raw, token } in segments {
             let mark = out.tokens.spans.len();
-            self.normalizers.apply(&text[raw.clone()], keeps_edits, &mut self.normalized)?;
-            let normalized = self.normalized.output(&text[raw.clone()]);
-            let head = if raw.start == 0 { self.normalized.head() } else { 0 };
+            self.normalizers.apply(&text[raw.clone()], keeps_edits, edits)?;
+            let normalized = edits.output(&text[raw.clone()]);
+            let head = if raw.start == 0 { edits.head() } else { 0 };
             let in_text = |found: Range<usize>| {
                 let mut span = [[found.start as u32, found.end as u32]];
-                self.normalized.restore(&mut span);
+                edits.restore(&mut span);
                 raw.start + span[0][0] as usize..raw.start + span[0][1] as usize
             };
             let (tokens, accept) =
@@ -136,22 +131,22 @@ impl Pipeline {
             for part in tokens.split(normalized, gate.lets_any(tokens), accept) {
                 if !part.text.is_empty() {
                     let (start, mark) = (part.text.start, out.tokens.spans.len());
-                    let (scratch, words) = (&mut self.pre_tokenized, &mut self.words);
                     let (text, head) = (&normalized[part.text], head.saturating_sub(start));
-                    let cut = self.pre_tokenizers.apply(text, head, out.offsets, scratch, words)?;
+                    let cut =
+                        self.pre_tokenizers.apply(text, head, offsets, pre_tokenized, words)?;
                     encode(cut, words, &mut out)?;
                     if let Some(id) = self.trimmed_unknown {
                         out.note_spaces(id, cut, mark);
                     }
-                    lead_back(&mut out.tokens.spans[mark..], scratch, start);
+                    lead_back(&mut out.tokens.spans[mark..], pre_tokenized, start);
                 }
                 if let Some((id, span)) = part.token {
-                    out.push_added(id, normalized, span);
+                    out.push_added(id, normalized, span)?;
                 }
             }
-            lead_back(&mut out.tokens.spans[mark..], &self.normalized, raw.start);
+            lead_back(&mut out.tokens.spans[mark..], edits, raw.start);
             if let Some((id, span)) = token {
-                out.push_added(id, text, span);
+                out.push_added(id, text, span)?;
             }
         }
         Ok(())
@@ -162,10 +157,6 @@ impl Pipeline {
     pub fn look_ahead(&self) -> Option<usize> {
         let is_local = self.normalizers.is_local() && self.pre_tokenizers.is_local();
         is_local.then_some(self.in_raw_text.longest.max(self.in_normalized_text.longest))
-    }
-
-    pub fn shrink(&mut self) {
-        (self.normalized, self.pre_tokenized, self.words, self.noted_spaces) = Default::default();
     }
 }
 

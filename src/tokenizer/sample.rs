@@ -1,106 +1,90 @@
-//! Subword regularisation: spellings other than the best.
+//! Subword regularisation: a spelling drawn at random, in place of the best.
 
-use super::{Sample, TextOptions, Tokenizer};
+use super::{gate::Gate, options::Sample, output::Output};
 use crate::{
-    Result, Tokens,
+    Result, Spec, Words,
     error::bail,
-    model::{Kind, NBest, Sink},
+    model::{self, Kind, Model, Sink},
     spec,
 };
-use alloc::vec::Vec;
 
 /// What the papers on both methods found to work best.
 const USUAL_STRENGTH: f32 = 0.1;
 
-/// The most spellings that [`Tokenizer::n_best`] gives, as in SentencePiece.
-const MAX_N_BEST: usize = 1024;
+/// Draws the tokens of one text.
+pub struct Sampler<'a> {
+    model: &'a Kind,
+    /// Unigram's `alpha`, or BPE's `dropout`.
+    strength: f32,
+    random: fastrand::Rng,
+}
 
-/// The most that their number times the bytes of the text may be.
-const MAX_N_BEST_WORK: usize = 1 << 24;
-
-impl Tokenizer {
-    pub(super) fn sample_into(
-        &self,
-        text: &str,
-        sample: Sample,
-        options: &TextOptions,
-        tokens: &mut Tokens,
-    ) -> Result<()> {
+impl<'a> Sampler<'a> {
+    /// `None` if nothing is left to chance.
+    #[inline(never)]
+    pub fn new(sample: Sample, spec: &Spec, model: &'a Model) -> Result<Option<Self>> {
         let stored_dropout =
-            if let spec::Model::Bpe(model) = &self.spec.model { model.dropout } else { None };
-        let model = &mut self.encoder.borrow_mut().model.kind;
-        let strength = match (&model, sample.alpha, sample.dropout) {
-            (Kind::Bpe(_), None, dropout) => dropout.or(stored_dropout).unwrap_or(USUAL_STRENGTH),
-            (Kind::Unigram(_), alpha, None) => alpha.unwrap_or(USUAL_STRENGTH),
+            if let spec::Model::Bpe(bpe) = &spec.model { bpe.dropout } else { None };
+        let strength = match (&model.kind, sample.alpha, sample.dropout) {
+            (Kind::Bpe(_), None, dropout) => match dropout.or(stored_dropout) {
+                Some(0.0) => return Ok(None),
+                Some(chance @ 0.0..=1.0) => chance,
+                None => USUAL_STRENGTH,
+                _ => bail!(InvalidArgument, option = "sample", "`dropout` must be from 0 to 1"),
+            },
+            (Kind::Unigram(_), alpha, None) => match alpha.unwrap_or(USUAL_STRENGTH) {
+                alpha @ 0.0..f32::INFINITY => alpha,
+                _ => bail!(InvalidArgument, option = "sample", "`alpha` must be 0 or more"),
+            },
             (Kind::Bpe(_), ..) => bail!(
                 InvalidArgument,
+                option = "sample",
                 "this is a BPE tokenizer, which is sampled by `dropout`, not `alpha`"
             ),
             (Kind::Unigram(_), ..) => bail!(
                 InvalidArgument,
+                option = "sample",
                 "this is a Unigram tokenizer, which is sampled by `alpha`, not `dropout`"
             ),
             _ => bail!(
                 InvalidArgument,
+                option = "sample",
                 "only BPE and Unigram tokenizers can be sampled; this one has one spelling for each word"
             ),
         };
-        match model {
-            Kind::Bpe(_) if !(0.0..=1.0).contains(&strength) => {
-                bail!(InvalidArgument, "`dropout` must be from 0 to 1")
-            }
-            _ if !(0.0..f32::INFINITY).contains(&strength) => {
-                bail!(InvalidArgument, "`alpha` must be 0 or more")
-            }
-            _ => {}
-        }
-
-        let mut random = fastrand::Rng::with_seed(sample.seed);
-        self.pipeline.borrow_mut().run(text, options, tokens, &mut |text, words, out| {
-            for word in words.iter() {
-                let mut sink =
-                    Sink::new(text[word.clone()].as_bytes(), word.start, out.offsets, out.tokens);
-                match model {
-                    Kind::Bpe(bpe) => bpe.sample(&mut sink, strength, &mut random),
-                    Kind::Unigram(unigram) => unigram.sample(&mut sink, strength, &mut random),
-                    _ => Ok(()),
-                }?;
-                out.end_word();
-            }
-            Ok(())
-        })
+        Ok(Some(Self {
+            model: &model.kind,
+            strength,
+            random: fastrand::Rng::with_seed(sample.seed),
+        }))
     }
 
-    /// The `n` most probable spellings of `text` under a Unigram model, the best first, each with
-    /// its log probability. There is no template.
-    pub fn n_best(&self, text: &str, n: usize) -> Result<Vec<(Vec<u32>, f64)>> {
-        let Kind::Unigram(model) = &self.encoder.borrow().model.kind else {
-            bail!(
-                InvalidArgument,
-                "only a Unigram tokenizer ranks spellings; for BPE, use `sample`"
-            );
-        };
-        if !(1..=MAX_N_BEST).contains(&n) {
-            bail!(InvalidArgument, "the number of spellings must be from 1 to {MAX_N_BEST}");
+    /// Adds the tokens of `words`, which cut `text`.
+    #[inline(never)]
+    pub fn encode(
+        &mut self,
+        gate: &Gate,
+        text: &str,
+        words: &Words,
+        out: &mut Output,
+        scratch: &mut model::Scratch,
+    ) -> Result<()> {
+        let Self { model, strength, random } = self;
+        for word in words.iter() {
+            let bytes = &text.as_bytes()[word.clone()];
+            let sink = &mut Sink::new(bytes, word.start, out.offsets, out.tokens)?;
+            sink.banned = gate.banned();
+            match model {
+                Kind::Bpe(bpe) => bpe.encode_with_dropout(
+                    sink,
+                    &mut || random.f32() < *strength,
+                    &mut scratch.bpe,
+                ),
+                Kind::Unigram(unigram) => unigram.sample(sink, *strength, random),
+                Kind::WordPiece(_) | Kind::WordLevel(_) => Ok(()),
+            }?;
+            out.end_word();
         }
-        if text.len() > MAX_N_BEST_WORK / n {
-            bail!(
-                LimitExceeded,
-                "for {n} spellings the text may have at most {} bytes",
-                MAX_N_BEST_WORK / n
-            );
-        }
-        let (mut best, mut added) = (NBest::new(n), Tokens::default());
-        self.pipeline.borrow_mut().run(
-            text,
-            &TextOptions::default(),
-            &mut added,
-            &mut |text, words, out| {
-                out.tokens.ids.drain(..).for_each(|id| best.push_token(id));
-                words.iter().try_for_each(|word| best.push_word(model, text[word].as_bytes()))
-            },
-        )?;
-        added.ids.into_iter().for_each(|id| best.push_token(id));
-        Ok(best.finish())
+        Ok(())
     }
 }

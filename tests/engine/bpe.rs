@@ -69,7 +69,7 @@ impl RandomBpe {
         Self { spec, tokens, ranks, is_byte_level, ignore_merges }
     }
 
-    fn encode_plainly(&self, word: &str) -> Vec<String> {
+    pub fn encode_plainly(&self, word: &str) -> Vec<String> {
         let parts = symbols(word, self.is_byte_level);
         if self.ignore_merges && self.tokens.contains(&parts.concat()) {
             return vec![parts.concat()];
@@ -92,18 +92,15 @@ fn symbols(text: &str, is_byte_level: bool) -> Vec<String> {
 fn the_cache_the_seams_and_both_mergers_agree_with_the_textbook() {
     for_seeds(60, |random| {
         let bpe = RandomBpe::new(random, LETTERS);
-        let mut tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
+        let tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
         // `?` is not in the vocabulary, so it vanishes and its neighbours meet.
         let letters = [LETTERS, &["?"]].concat();
         for round in 0..150 {
             let text = text_of(random, &letters, if round % 30 == 0 { 100 } else { 7 });
             let wanted = bpe.encode_plainly(&text);
             for offsets in [false, true, false, true] {
-                let tokens = tokenize(
-                    &mut tokenizer,
-                    &text,
-                    TextOptions { offsets, ..TextOptions::default() },
-                );
+                let tokens =
+                    tokenize(&tokenizer, &text, TextOptions { offsets, ..TextOptions::default() });
                 assert_eq!(spellings(&tokenizer, &tokens.ids), wanted, "{text}");
             }
         }
@@ -116,13 +113,13 @@ fn nothing_changes_once_the_tokenizer_has_warmed_up() {
     for_seeds(12, |random| {
         let mut bpe = RandomBpe::new(random, UNSPACED);
         bpe.spec.pre_tokenizers.insert(0, PreTokenizer::WhitespaceSplit);
-        let mut tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
+        let tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
         tokenizer.warm_up();
         let words: Vec<_> = (0..4000).map(|_| text_of(random, UNSPACED, 12)).collect();
         let wanted: Vec<_> = words.iter().flat_map(|word| bpe.encode_plainly(word)).collect();
         for offsets in [false, false, true, true] {
             let tokens = tokenize(
-                &mut tokenizer,
+                &tokenizer,
                 &words.join(" "),
                 TextOptions { offsets, ..TextOptions::default() },
             );
@@ -147,7 +144,7 @@ fn text_that_needs_a_missing_unknown_token_is_refused() {
 fn spans_are_the_whole_characters_of_each_token() {
     for_seeds(20, |random| {
         let bpe = RandomBpe::new(random, LETTERS);
-        let mut tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
+        let tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
         for _ in 0..100 {
             let (text, mut end) = (text_of(random, LETTERS, 12), 0);
             let spans = bpe.encode_plainly(&text).into_iter().map(|token| {
@@ -158,7 +155,7 @@ fn spans_are_the_whole_characters_of_each_token() {
             let wanted: Vec<_> = spans.collect();
             for _cold_then_cached in 0..2 {
                 let options = TextOptions { offsets: true, ..TextOptions::default() };
-                assert_eq!(tokenize(&mut tokenizer, &text, options).spans, wanted, "{text}");
+                assert_eq!(tokenize(&tokenizer, &text, options).spans, wanted, "{text}");
             }
         }
     });
@@ -168,13 +165,12 @@ fn spans_are_the_whole_characters_of_each_token() {
 fn a_huge_word_merged_in_windows_is_as_if_merged_whole() {
     for_seeds(12, |random| {
         let letters = &["a", "a", "a", "b"][..random.usize(1..=4)];
-        let mut tokenizer = Tokenizer::new(RandomBpe::new(random, letters).spec).unwrap();
+        let tokenizer = Tokenizer::new(RandomBpe::new(random, letters).spec).unwrap();
         let text = text_of(random, letters, 12_000);
         // A dropout too small ever to strike takes the whole word through one heap.
         let sample = Some(Sample { seed: 1, dropout: Some(f32::MIN_POSITIVE), alpha: None });
-        let whole =
-            tokenize(&mut tokenizer, &text, TextOptions { sample, ..TextOptions::default() });
-        assert_eq!(tokenize(&mut tokenizer, &text, TextOptions::default()), whole);
+        let whole = tokenize(&tokenizer, &text, TextOptions { sample, ..TextOptions::default() });
+        assert_eq!(tokenize(&tokenizer, &text, TextOptions::default()), whole);
     });
 }
 
@@ -182,12 +178,11 @@ fn a_huge_word_merged_in_windows_is_as_if_merged_whole() {
 fn dropout_keeps_the_text_and_follows_its_seed() {
     let random = &mut Rng::with_seed(1);
     let bpe = RandomBpe::new(random, LETTERS);
-    let mut tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
+    let tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
     let text = LETTERS.concat().repeat(5) + &text_of(random, LETTERS, 200);
-    let mut draw = |seed, dropout| {
+    let draw = |seed, dropout| {
         let sample = Some(Sample { seed, dropout: Some(dropout), alpha: None });
-        let tokens =
-            tokenize(&mut tokenizer, &text, TextOptions { sample, ..TextOptions::default() });
+        let tokens = tokenize(&tokenizer, &text, TextOptions { sample, ..TextOptions::default() });
         spellings(&tokenizer, &tokens.ids)
     };
     assert_eq!(draw(1, 0.0), bpe.encode_plainly(&text));

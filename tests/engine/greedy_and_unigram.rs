@@ -41,12 +41,12 @@ fn wordpiece_takes_the_longest_token_or_gives_up_on_the_word() {
         .concat();
         let model =
             WordPiece { unknown: Some(0), continuing_prefix: "##".into(), max_word_chars: 8 };
-        let mut tokenizer =
+        let tokenizer =
             Tokenizer::new(Spec::new(vocab_of(&tokens), Model::WordPiece(model))).unwrap();
         for _ in 0..200 {
             let word = text_of(random, LETTERS, 10);
             let wanted = take_longest(&word, "", &tokens).filter(|_| word.chars().count() <= 8);
-            let ids = tokenize(&mut tokenizer, &word, TextOptions::default()).ids;
+            let ids = tokenize(&tokenizer, &word, TextOptions::default()).ids;
             assert_eq!(spellings(&tokenizer, &ids), wanted.unwrap_or(vec!["[UNK]".into()]));
         }
     });
@@ -82,11 +82,11 @@ fn all_spellings(text: &str, spec: &Spec) -> Vec<(Vec<u32>, f64)> {
 fn unigram_finds_the_best_spellings() {
     for_seeds(20, |random| {
         let spec = random_unigram(random, LETTERS);
-        let mut tokenizer = Tokenizer::new(spec.clone()).unwrap();
+        let tokenizer = Tokenizer::new(spec.clone()).unwrap();
         for _ in 0..30 {
             let text = text_of(random, LETTERS, 8);
             let all = all_spellings(&text, &spec);
-            let ids = tokenize(&mut tokenizer, &text, TextOptions::default()).ids;
+            let ids = tokenize(&tokenizer, &text, TextOptions::default()).ids;
             assert!(all.contains(&(ids, all[0].1)), "{text}");
             let best = tokenizer.n_best(&text, 5).unwrap();
             assert!(best.iter().all(|way| all.contains(way)), "{text}");
@@ -99,10 +99,10 @@ fn unigram_finds_the_best_spellings() {
 fn unigram_draws_each_spelling_as_often_as_it_is_probable() {
     const DRAWS: u64 = 4000;
     let spec = random_unigram(&mut Rng::with_seed(1), &["a", "b"]);
-    let mut tokenizer = Tokenizer::new(spec.clone()).unwrap();
+    let tokenizer = Tokenizer::new(spec.clone()).unwrap();
     let draw = |seed| {
         let sample = Some(Sample { seed, alpha: Some(0.5), dropout: None });
-        tokenize(&mut tokenizer, "abab", TextOptions { sample, ..TextOptions::default() }).ids
+        tokenize(&tokenizer, "abab", TextOptions { sample, ..TextOptions::default() }).ids
     };
     let draws: Vec<_> = (0..DRAWS).map(draw).collect();
     let all = all_spellings("abab", &spec);

@@ -1,6 +1,8 @@
 //! Holds the fast engine to plain, obvious versions of its algorithms, on seeded random input.
 
 mod bpe;
+mod controls;
 mod early_stop;
 mod greedy_and_unigram;
 mod support;
+mod threads;

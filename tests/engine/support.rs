@@ -27,7 +27,7 @@ pub fn vocab_of(tokens: &[String]) -> Vocab {
     vocab
 }
 
-pub fn tokenize(tokenizer: &mut Tokenizer, text: &str, options: TextOptions) -> Tokens {
+pub fn tokenize(tokenizer: &Tokenizer, text: &str, options: TextOptions) -> Tokens {
     let mut tokens = Tokens::default();
     tokenizer.tokenize_into(text, &options, &mut tokens).unwrap();
     tokens

@@ -3,6 +3,7 @@
 use crate::{
     Error, Result,
     error::{bail, error},
+    reserve::TryGrow,
 };
 use alloc::vec::Vec;
 
@@ -49,6 +50,7 @@ impl BitWriter {
     }
 }
 
+#[derive(Clone)]
 pub struct BitReader<'a> {
     bytes: &'a [u8],
     /// In bits. No file is large enough to overflow it.
@@ -61,7 +63,7 @@ impl<'a> BitReader<'a> {
     }
 
     /// The next 57 bits or more, with zeros past the end.
-    #[inline]
+    #[inline(always)]
     fn peek(&self) -> u64 {
         let rest = &self.bytes[self.position / 8..];
         let word = match rest.first_chunk() {
@@ -73,23 +75,62 @@ impl<'a> BitReader<'a> {
 
     #[inline]
     pub fn bits(&mut self, width: u32) -> Result<u32> {
+        let value = self.peek() & ((1 << width) - 1);
+        self.skip(width).map(|()| value as u32)
+    }
+
+    pub fn number(&mut self) -> Result<u32> {
+        let (number, width) = first_number(self.peek());
+        self.skip(width).map(|()| number)
+    }
+
+    /// Two numbers, which one load is wide enough for.
+    #[inline(always)]
+    pub fn pair(&mut self) -> Result<[u32; 2]> {
+        let ahead = self.peek();
+        let (first, first_width) = first_number(ahead);
+        let (second, second_width) = first_number(ahead >> first_width);
+        self.skip(first_width + second_width).map(|()| [first, second])
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, width: u32) -> Result<()> {
         if self.position + width as usize > self.size() * 8 {
             return Err(malformed());
         }
-        let value = self.peek() & ((1 << width) - 1);
         self.position += width as usize;
-        Ok(value as u32)
+        Ok(())
     }
 
-    #[inline]
-    pub fn number(&mut self) -> Result<u32> {
-        let range = (self.peek() & 7) as usize;
-        Ok(STARTS[range] + (self.bits(3 + WIDTHS[range])? >> 3))
+    /// Keeps the bits from here up to where `end` stands, to read them again later.
+    pub fn copy_until(&self, end: &Self) -> Result<BitCopy> {
+        let mut bytes = Vec::new();
+        bytes.try_extend_from_slice(&self.bytes[self.position / 8..end.position.div_ceil(8)])?;
+        Ok(BitCopy { bytes, position: self.position % 8 })
     }
 
     /// Of the whole stream, in bytes.
     pub fn size(&self) -> usize {
         self.bytes.len()
+    }
+}
+
+/// The number that `bits` start with, and how many bits it takes.
+#[inline(always)]
+fn first_number(bits: u64) -> (u32, u32) {
+    let range = (bits & 7) as usize;
+    (STARTS[range] + ((bits as u32 >> 3) & ((1 << WIDTHS[range]) - 1)), 3 + WIDTHS[range])
+}
+
+/// A part of a stream, which outlives its file.
+pub struct BitCopy {
+    bytes: Vec<u8>,
+    position: usize,
+}
+
+impl BitCopy {
+    pub fn reader(&self) -> BitReader<'_> {
+        BitReader { bytes: &self.bytes, position: self.position }
     }
 }
 

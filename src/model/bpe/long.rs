@@ -1,9 +1,10 @@
 //! Merges words of any length.
 
 use super::{
-    Symbol,
     pairs::{Merged, NEVER, Pairs, UNMERGED},
+    symbol::Symbol,
 };
+use crate::{Result, reserve::Reserve};
 use alloc::{collections::BinaryHeap, vec::Vec};
 use core::cmp::Reverse;
 
@@ -19,11 +20,19 @@ pub struct Candidate {
     pub seam: u32,
 }
 
+/// What becomes of a [`Candidate`].
+pub enum Verdict {
+    Merge,
+    /// It comes up again after the next merge that is made, which is BPE dropout.
+    Postpone,
+    Forbid,
+}
+
 /// Merges any number of symbols in O(n log n), with a heap over a linked list.
 #[derive(Default)]
 pub struct HeapMerger {
     nodes: Vec<Node>,
-    /// A rank above a position. Entries go stale, and are checked when they come up.
+    /// `rank << 32 | position`. Entries go stale, and are checked when they come up.
     heap: BinaryHeap<Reverse<u64>>,
     passed_over: Vec<Reverse<u64>>,
 }
@@ -38,17 +47,20 @@ struct Node {
 }
 
 impl HeapMerger {
-    /// Appends the tokens of `symbols` to `tokens`. A merge that `accept` turns down comes up
-    /// again after the next one that is made, which is BPE dropout.
+    /// Appends the tokens of `symbols` to `tokens`. `judge` is asked before each merge.
     pub fn merge(
         &mut self,
         symbols: &[Symbol],
         pairs: &Pairs,
-        accept: &mut dyn FnMut(Candidate) -> bool,
+        judge: &mut dyn FnMut(Candidate) -> Verdict,
         tokens: &mut Vec<Symbol>,
-    ) {
+    ) -> Result<()> {
         self.nodes.clear();
         self.passed_over.clear();
+        self.nodes.make_room(symbols.len())?;
+        // Each merge takes one entry out, and puts at most two in.
+        self.heap.try_reserve(2 * symbols.len())?;
+        tokens.make_room(symbols.len())?;
         self.nodes.extend(symbols.iter().zip(0_u32..).map(|(&symbol, at)| Node {
             symbol,
             before: at.wrapping_sub(1),
@@ -65,9 +77,13 @@ impl HeapMerger {
             }
             let right = self.nodes[left.after as usize];
             let (merged, seam) = (left.merged, left.symbol.end);
-            if !accept(Candidate { left: left.symbol.id, right: right.symbol.id, merged, seam }) {
-                self.passed_over.push(Reverse(key));
-                continue;
+            match judge(Candidate { left: left.symbol.id, right: right.symbol.id, merged, seam }) {
+                Verdict::Merge => {}
+                Verdict::Postpone => {
+                    self.passed_over.push(Reverse(key));
+                    continue;
+                }
+                Verdict::Forbid => continue,
             }
             while let Some(key) = self.passed_over.pop() {
                 self.heap.push(key);
@@ -85,6 +101,7 @@ impl HeapMerger {
         let chain =
             core::iter::successors(self.nodes.first(), |node| self.nodes.get(node.after as usize));
         tokens.extend(chain.map(|node| node.symbol));
+        Ok(())
     }
 
     fn look_up(&mut self, at: u32, pairs: &Pairs) {
@@ -108,15 +125,15 @@ impl HeapMerger {
         symbols: &[Symbol],
         pairs: &Pairs,
         tokens: &mut Vec<Symbol>,
-    ) {
+    ) -> Result<()> {
         let (mut window, mut from, mut shared) = (WINDOW, 0, None);
         tokens.clear();
         loop {
             let (mark, to) = (tokens.len(), symbols.len().min(from + window));
-            self.merge(&symbols[from..to], pairs, &mut |_| true, tokens);
+            self.merge(&symbols[from..to], pairs, &mut |_| Verdict::Merge, tokens)?;
             let is_stitched = shared.is_none_or(|shared| tokens[mark] == shared);
             if is_stitched && to == symbols.len() {
-                return;
+                return Ok(());
             }
             let inside = symbols[from + (to - from) * 3 / 4].end;
             let kept = tokens.partition_point(|token| token.end <= inside);

@@ -4,222 +4,261 @@
 mod alphabet;
 mod long;
 mod pairs;
+mod proofs;
 mod short;
-mod shortcuts;
+mod symbol;
+mod trace;
 
 use super::{
-    Job, Lexicon, Outlet, Seams, Sink,
     dictionary::{Dictionary, Query},
+    lexicon::{Lexicon, Spelling},
+    seams::Seams,
+    sink::{BatchSink, Sink, Word},
     unknown::Unknown,
 };
 use crate::{
-    Result,
+    Result, Spec,
     error::bail,
     spec::{self, Merge, Vocab},
-    table::key::KEY_BYTES,
+    table::{gradual::Unfinished, id_set::IdSet},
 };
-use alloc::{vec, vec::Vec};
-use alphabet::Alphabet;
-use long::{Candidate, HeapMerger};
-use pairs::Pairs;
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use core::ops::Range;
+use long::{Candidate, HeapMerger, Verdict};
+use once_cell::race::OnceBox;
+use pairs::{Merged, Pairs};
+use proofs::Prover;
 use short::{SHORT, ShortMerger};
-use shortcuts::Shortcuts;
+use symbol::Symbol;
+
+pub use alphabet::Alphabet;
+pub use trace::MergeStep;
 
 /// The most bytes in a word that no seam lets us cut. Real ones have a few hundred.
 const MAX_WORD_BYTES: usize = 128 << 20;
 
 pub struct Bpe {
-    tokens: Dictionary,
     alphabet: Alphabet,
     pairs: Pairs,
     /// A word that is a token stays that token, even where its merges would not lead there.
     pub ignores_merges: bool,
-    shortcuts: Shortcuts,
     /// Ids from here on are characters that merge but are not tokens themselves.
     real_ids: u32,
+    /// SentencePiece's merges, which its spec does not list.
+    derived_merges: Vec<Merge>,
+    /// With `ignores_merges` it is there from the start. It and the rest come by warming up.
+    tokens: OnceBox<Dictionary>,
+    encode_to_themselves: OnceBox<IdSet>,
+    /// The merge of each two single bytes, as a third of all look-ups are for those.
+    byte_pairs: OnceBox<Vec<Merged>>,
+}
+
+#[derive(Default)]
+pub struct Scratch {
     queries: Vec<Query>,
     short: ShortMerger,
     heap: HeapMerger,
+    /// A word before its merges, and after them.
     symbols: Vec<Symbol>,
+    merged: Vec<Symbol>,
 }
 
-/// A token in the making. It starts where the one before it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
-struct Symbol {
-    id: u32,
-    end: u32,
-}
-
-/// One merge on the way to a token.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MergeStep {
-    /// The two tokens, and what they became.
-    pub merge: Merge,
-    /// Its place in the order of all merges.
-    pub rank: u32,
-    /// The place of the left token among the parts that were there at the time.
-    pub index: u32,
+#[derive(Default)]
+pub struct WarmUp {
+    tokens: Unfinished<Dictionary>,
+    proofs: Unfinished<Prover>,
+    byte_pairs: Unfinished<Vec<Merged>>,
 }
 
 impl Bpe {
-    pub fn new(model: &spec::Bpe, lexicon: Lexicon, vocab: &Vocab) -> Self {
-        let unknown = Unknown::with_fallback(model.unknown, model.byte_fallback, vocab);
-        let needs_every_token = model.ignore_merges
-            || !model.continuing_prefix.is_empty()
-            || !model.end_suffix.is_empty();
-        let tokens = Dictionary::up_to(
-            if needs_every_token { usize::MAX } else { char::MAX.len_utf8() },
-            lexicon,
-        );
-        Self::ranked(model, &|index, _| index, tokens, unknown, vocab.len())
+    pub fn new(
+        model: &spec::Bpe,
+        vocab: &Vocab,
+        spelling: Spelling,
+        lexicon: &dyn Fn() -> Arc<Lexicon>,
+    ) -> Result<Self> {
+        let pairs = Pairs::new(&model.merges, &|index, _| index)?;
+        let mut bpe = Self::of(Alphabet::new(model, vocab, spelling), pairs, vocab.len());
+        if model.ignore_merges {
+            bpe.ignores_merges = true;
+            bpe.tokens = OnceBox::with_value(Box::new(Dictionary::whole(lexicon())));
+        }
+        Ok(bpe)
     }
 
-    /// `rank` takes a merge's index and result. It never falls from one merge to the next.
-    pub fn ranked(
-        model: &spec::Bpe,
-        rank: &dyn Fn(u32, u32) -> u32,
-        tokens: Dictionary,
-        unknown: Unknown,
-        real_ids: u32,
-    ) -> Self {
+    /// `ranks` has each token's, by id, and never falls from one of `merges` to the next.
+    pub fn with_derived_merges(
+        alphabet: Alphabet,
+        merges: Vec<Merge>,
+        ranks: &[u32],
+    ) -> Result<Self> {
+        let pairs = Pairs::new(&merges, &|_, result| ranks[result as usize])?;
+        Ok(Self { derived_merges: merges, ..Self::of(alphabet, pairs, ranks.len() as u32) })
+    }
+
+    fn of(alphabet: Alphabet, pairs: Pairs, real_ids: u32) -> Self {
         Self {
-            alphabet: Alphabet::new(model, &tokens, unknown),
-            tokens,
-            pairs: Pairs::new(&model.merges, rank),
-            ignores_merges: model.ignore_merges,
-            shortcuts: Shortcuts::default(),
+            alphabet,
+            pairs,
+            ignores_merges: false,
             real_ids,
-            queries: Vec::new(),
-            short: ShortMerger::default(),
-            heap: HeapMerger::default(),
-            symbols: Vec::new(),
+            derived_merges: Vec::new(),
+            tokens: OnceBox::new(),
+            encode_to_themselves: OnceBox::new(),
+            byte_pairs: OnceBox::new(),
         }
+    }
+
+    fn merges<'a>(&'a self, spec: &'a Spec) -> &'a [Merge] {
+        if let spec::Model::Bpe(model) = &spec.model { &model.merges } else { &self.derived_merges }
+    }
+
+    /// Takes a step towards the tables that only pay on much text, or gives `Some` if they are done.
+    #[inline(never)]
+    pub fn warm_up_step(
+        &self,
+        spec: &Spec,
+        lexicon: &Arc<Lexicon>,
+        progress: &mut WarmUp,
+    ) -> Option<()> {
+        let Self { alphabet, pairs, .. } = self;
+        let of_bytes = |pair: u32| {
+            pairs.get(alphabet.bytes[pair as usize >> 8 & 255], alphabet.bytes[pair as usize & 255])
+        };
+        let add = |table: &mut Vec<_>, range: Range<u32>| table.extend(range.map(of_bytes));
+        progress.byte_pairs.advance(&self.byte_pairs, 1 << 16, Vec::new, add)?;
+        if alphabet.has_affixes() {
+            return Some(());
+        }
+        let empty = || Dictionary::new(lexicon.clone());
+        progress.tokens.advance(&self.tokens, lexicon.len(), empty, Dictionary::add)?;
+        let merges = self.merges(spec);
+        let empty = || Prover::new(alphabet, self.real_ids);
+        let add = |prover: &mut Prover, range: Range<u32>| {
+            prover.add(&merges[range.start as usize..range.end as usize], pairs)
+        };
+        progress.proofs.advance(&self.encode_to_themselves, merges.len() as u32, empty, add)?;
+        Some(())
     }
 
     /// The text of `id`, if a word with that text is known to be that token.
     pub fn word_of(&self, id: u32) -> Option<&[u8]> {
-        let text = self.tokens.lexicon.get(id);
-        (!text.is_empty()
-            && self.whole_token(text, Query::new(text, text.len()), false) == Some(id))
-        .then_some(text)
+        let tokens = self.tokens.get()?;
+        let text = tokens.lexicon.get(id);
+        let is_word = match self.ignores_merges {
+            true => tokens.get(text) == Some(id),
+            false => !text.is_empty() && self.is_whole(id, false),
+        };
+        is_word.then_some(text)
     }
 
-    /// Works out the tables that only pay on much text.
-    #[cold]
-    pub fn warm_up(&mut self) {
-        self.shortcuts.learn_byte_pairs(&self.alphabet, &self.pairs);
-        if !self.ignores_merges && !self.alphabet.has_affixes() {
-            self.tokens.index_up_to(usize::MAX);
-            self.shortcuts.prove_tokens(&self.tokens, &self.pairs);
-        }
-    }
-
-    /// Encodes each of `jobs`, in any order. They are done together, as that is far quicker.
-    pub fn encode_all(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
+    /// Encodes each of `words`, in any order. They are done together, as that is far quicker.
+    pub fn encode_all(
+        &self,
+        words: &[Word],
+        sinks: &mut BatchSink,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let Scratch { queries, short, heap, symbols, merged } = scratch;
         // Words may be left from a call that failed.
-        self.short.clear();
-        let query =
-            |job: &Job| Query::new(&outlet.text[job.span[0] as usize..], outlet.bytes(job).len());
-        self.queries.clear();
-        self.queries.extend(jobs.iter().map(query));
-        self.tokens.prefetch(&self.queries);
-        for (tag, job) in jobs.iter().enumerate() {
-            let word = outlet.bytes(job);
-            if let Some(id) = self.whole_token(word, self.queries[tag], job.is_piece) {
-                outlet.deliver(job, |sink| {
+        short.clear();
+        let (tokens, byte_pairs) = (self.tokens.get(), self.byte_pairs.get());
+        if let Some(tokens) = tokens {
+            let query = |word: &Word| {
+                Query::new(&sinks.text[word.span[0] as usize..], sinks.bytes(word).len())
+            };
+            queries.clear();
+            queries.extend(words.iter().map(query));
+            tokens.prefetch(queries);
+        }
+        for (index, word) in words.iter().enumerate() {
+            let bytes = sinks.bytes(word);
+            let found = tokens.and_then(|tokens| tokens.answer(bytes, queries[index]));
+            if let Some(id) = found.filter(|&id| self.is_whole(id, word.is_piece)) {
+                sinks.with(word, |sink| {
                     sink.push_whole(id);
                     Ok(())
                 })?;
                 continue;
             }
-            let is_bytes = self.spell(word)?;
-            if self.symbols.len() > SHORT {
-                let symbols = core::mem::take(&mut self.symbols);
-                self.heap.merge_in_windows(&symbols, &self.pairs, &mut self.symbols);
-                outlet.deliver(job, |sink| self.emit(sink))?;
+            let is_bytes = self.spell(bytes, symbols)?;
+            if symbols.len() > SHORT {
+                heap.merge_in_windows(symbols, &self.pairs, merged)?;
+                sinks.with(word, |sink| self.emit_long(merged, sink))?;
                 continue;
             }
-            let byte_pair = |at: usize| self.shortcuts.byte_pair(word[at], word[at + 1]);
-            self.short.add(tag, &self.symbols, |at| is_bytes.then(|| byte_pair(at))?);
-            if self.short.is_full() {
-                self.finish_short(jobs, outlet)?;
+            let known = byte_pairs.filter(|_| is_bytes);
+            let pair_at = |at: usize| (bytes[at] as usize) << 8 | bytes[at + 1] as usize;
+            short.add(index, symbols, |at| known.map(|known| known[pair_at(at)]));
+            if short.is_full() {
+                self.finish_short(words, sinks, short)?;
             }
         }
-        self.finish_short(jobs, outlet)
+        self.finish_short(words, sinks, short)
     }
 
-    fn finish_short(&mut self, jobs: &[Job], outlet: &mut Outlet) -> Result<()> {
-        self.short.run(&self.pairs);
-        while let Some((tag, symbols)) = self.short.take() {
-            outlet
-                .deliver(&jobs[tag], |sink| emit(symbols, self.real_ids, &self.alphabet, sink))?;
+    fn finish_short(
+        &self,
+        words: &[Word],
+        sinks: &mut BatchSink,
+        short: &mut ShortMerger,
+    ) -> Result<()> {
+        short.run(&self.pairs);
+        while let Some((index, symbols)) = short.take() {
+            sinks.with(&words[index], |sink| self.emit(symbols, sink))?;
         }
         Ok(())
     }
 
-    /// The token that is known to be all of `word`.
+    /// Whether a word with the text of `id` is known to be that token.
     #[inline]
-    fn whole_token(&self, word: &[u8], query: Query, is_piece: bool) -> Option<u32> {
-        let id = self.tokens.answer(word, query).filter(|&id| id < self.real_ids)?;
-        (self.ignores_merges && !is_piece || self.shortcuts.encodes_to_itself(id)).then_some(id)
+    fn is_whole(&self, id: u32, is_piece: bool) -> bool {
+        self.ignores_merges && !is_piece
+            || self.encode_to_themselves.get().is_some_and(|proved| proved.contains(id))
     }
 
-    /// Encodes with each merge passed over by chance.
-    pub fn sample(
-        &mut self,
+    /// Encodes one word, and passes over a merge whenever `drops` says so.
+    pub fn encode_with_dropout(
+        &self,
         sink: &mut Sink,
-        dropout: f32,
-        random: &mut fastrand::Rng,
+        drops: &mut dyn FnMut() -> bool,
+        scratch: &mut Scratch,
     ) -> Result<()> {
-        if dropout == 0.0
-            && let Some(id) =
-                self.whole_token(sink.word, Query::new(sink.word, sink.word.len()), false)
-        {
-            sink.push_whole(id);
-            return Ok(());
-        }
-        self.merge_watched(sink.word, &mut |_| random.f32() >= dropout)?;
-        self.emit(sink)
+        let banned = sink.banned;
+        let judge = &mut |candidate: Candidate| match banned.contains(candidate.merged.id) {
+            true => Verdict::Forbid,
+            false if drops() => Verdict::Postpone,
+            false => Verdict::Merge,
+        };
+        let symbols = self.merge_watched(sink.word, judge, scratch)?;
+        self.emit_long(symbols, sink)
     }
 
     /// Each token that merges make of `word`, with the merges that built it, in order.
-    pub fn trace(&mut self, word: &[u8]) -> Result<Vec<(u32, Vec<MergeStep>)>> {
+    pub fn trace(&self, word: &[u8], scratch: &mut Scratch) -> Result<Vec<(u32, Vec<MergeStep>)>> {
         let mut made = Vec::new();
-        self.merge_watched(word, &mut |candidate| {
+        let note = &mut |candidate| {
             made.push(candidate);
-            true
-        })?;
-        let mut tokens: Vec<_> =
-            self.symbols.iter().map(|symbol| (symbol.id, Vec::new())).collect();
-        // Backwards, as a part's place is the number of seams before it that are still to close.
-        let mut open_seams = vec![Vec::new(); tokens.len()];
-        for Candidate { left, right, merged, seam } in made.into_iter().rev() {
-            let token = self.symbols.partition_point(|symbol| symbol.end < seam);
-            let index = open_seams[token].partition_point(|&open| open < seam);
-            open_seams[token].insert(index, seam);
-            let merge = Merge { left, right, result: merged.id };
-            tokens[token].1.insert(0, MergeStep { merge, rank: merged.rank, index: index as u32 });
-        }
-        Ok(tokens)
+            Verdict::Merge
+        };
+        let symbols = self.merge_watched(word, note, scratch)?;
+        Ok(trace::by_token(symbols, made))
     }
 
-    fn merge_watched(
-        &mut self,
+    fn merge_watched<'a>(
+        &self,
         word: &[u8],
-        accept: &mut dyn FnMut(Candidate) -> bool,
-    ) -> Result<()> {
-        self.spell(word)?;
-        self.heap.merge(
-            &core::mem::take(&mut self.symbols),
-            &self.pairs,
-            accept,
-            &mut self.symbols,
-        );
-        Ok(())
+        judge: &mut dyn FnMut(Candidate) -> Verdict,
+        Scratch { heap, symbols, merged, .. }: &'a mut Scratch,
+    ) -> Result<&'a [Symbol]> {
+        self.spell(word, symbols)?;
+        merged.clear();
+        heap.merge(symbols, &self.pairs, judge, merged)?;
+        Ok(merged)
     }
 
     #[inline]
-    fn spell(&mut self, word: &[u8]) -> Result<bool> {
+    fn spell(&self, word: &[u8], symbols: &mut Vec<Symbol>) -> Result<bool> {
         if word.len() > MAX_WORD_BYTES {
             bail!(
                 LimitExceeded,
@@ -227,55 +266,36 @@ impl Bpe {
                 word.len()
             );
         }
-        self.alphabet.spell(word, &self.tokens, &mut self.symbols)
+        self.alphabet.spell(word, symbols)
     }
 
-    fn emit(&self, sink: &mut Sink) -> Result<()> {
-        emit(self.symbols.iter().copied(), self.real_ids, &self.alphabet, sink)
+    #[inline]
+    fn emit(&self, symbols: impl Iterator<Item = Symbol>, sink: &mut Sink) -> Result<()> {
+        let token = |Symbol { id, end }| ((id < self.real_ids).then_some(id), end as usize);
+        self.unknown().push_fused(symbols.map(token), sink)
     }
 
-    /// Where words can be cut.
     #[inline(never)]
-    pub fn seams(&self) -> Seams {
-        let (lexicon, unknown) = (&self.tokens.lexicon, &self.alphabet.unknown);
-        let has_every_byte = unknown.has_every_byte();
-        let mut seams =
-            Seams::new(&|left, right| self.alphabet.keeps_together(left, right, has_every_byte));
-        let add = |(Merge { left, right, .. }, _)| {
-            seams.add(self.own_text(left)?, self.own_text(right)?);
-            Some(())
-        };
+    fn emit_long(&self, symbols: &[Symbol], sink: &mut Sink) -> Result<()> {
+        sink.make_room(symbols.len())?;
+        self.emit(symbols.iter().copied(), sink)
+    }
+
+    /// Where words cannot be cut, whatever the tokens are.
+    #[inline(never)]
+    pub fn fixed_seams(&self, spec: &Spec) -> Seams {
+        let unknown = self.unknown();
+        let stands_in =
+            |merge: &Merge| unknown.stands_in(merge.left) || unknown.stands_in(merge.right);
         // Neither an affix nor a token that stands in for other text shows what it is next to.
-        if self.alphabet.has_affixes() || self.pairs.iter().try_for_each(add).is_none() {
+        if self.alphabet.has_affixes() || self.merges(spec).iter().any(stands_in) {
             return Seams::new(&|_, _| true);
         }
-        if self.ignores_merges {
-            // A word that is a token stays whole, even where no merge holds it together.
-            lexicon
-                .iter()
-                .filter(|(text, _)| text.len() > KEY_BYTES)
-                .for_each(|(text, _)| seams.add_inside(text));
-        }
-        seams
+        let has_every_byte = unknown.has_every_byte();
+        Seams::new(&|left, right| self.alphabet.keeps_together(left, right, has_every_byte))
     }
 
-    pub fn own_text(&self, id: u32) -> Option<&[u8]> {
-        self.alphabet.unknown.own_text(id, &self.tokens.lexicon)
+    pub fn unknown(&self) -> &Unknown {
+        &self.alphabet.unknown
     }
-
-    /// Gives back the room that a huge word took.
-    pub fn shrink(&mut self) {
-        (self.heap, self.symbols) = Default::default();
-    }
-}
-
-#[inline]
-fn emit(
-    symbols: impl Iterator<Item = Symbol>,
-    real_ids: u32,
-    alphabet: &Alphabet,
-    sink: &mut Sink,
-) -> Result<()> {
-    let tokens = symbols.map(|Symbol { id, end }| ((id < real_ids).then_some(id), end as usize));
-    alphabet.unknown.push_fused(tokens, sink)
 }

@@ -1,11 +1,13 @@
 //! Which pairs of tokens merge, and in what order.
 
 use crate::{
+    Result,
     limits::ID_MASK,
+    reserve::filled,
     spec::Merge,
     table::key::{prefetch, scale},
 };
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use wide::u32x4;
 
 /// The rank of a pair that does not merge. It leaves room for a position in the low bits of a
@@ -47,16 +49,16 @@ pub struct Pairs {
 impl Pairs {
     /// `rank` takes a merge's index and result. Of two merges of one pair the later wins.
     #[inline(never)]
-    pub fn new(merges: &[Merge], rank: &dyn Fn(u32, u32) -> u32) -> Self {
+    pub fn new(merges: &[Merge], rank: &dyn Fn(u32, u32) -> u32) -> Result<Self> {
         let none = u32x4::splat(VACANT);
         let vacant = Line { lefts: none, rights: none, ranks: [NEVER; 4], results: [0; 4] };
-        let (filter, lines) =
-            (vec![0; merges.len() / 3 + 1], vec![vacant; merges.len() * 3 / 8 + 1]);
+        let filter = filled(0, merges.len() / 3 + 1)?;
+        let lines = filled(vacant, merges.len() * 3 / 8 + 1)?;
         let mut pairs = Self { filter, lines };
         for (batch, first) in merges.chunks(64).zip((0..).step_by(64)) {
             pairs.insert_all(batch, first, rank);
         }
-        pairs
+        Ok(pairs)
     }
 
     #[inline(never)]
@@ -122,32 +124,6 @@ impl Pairs {
     #[inline(always)]
     pub fn prefetch(&self, pairs: impl Iterator<Item = [u32; 2]>) {
         prefetch(pairs.map(|[left, right]| self.lines[self.home(hash(left, right))].ranks[0]));
-    }
-
-    /// Each merge and its rank, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = (Merge, u32)> {
-        self.filled_slots().map(|slot| self.entry(slot))
-    }
-
-    /// Each merge and its rank, the lowest first.
-    pub fn in_order(&self) -> impl Iterator<Item = (Merge, u32)> {
-        let mut order: Vec<_> = self
-            .filled_slots()
-            .map(|slot| (self.entry(slot).1 as u64) << 32 | slot as u64)
-            .collect();
-        order.sort_unstable();
-        order.into_iter().map(|key| self.entry(key as u32 as usize))
-    }
-
-    fn filled_slots(&self) -> impl Iterator<Item = usize> {
-        (0..self.lines.len() * 4).filter(|&slot| self.entry(slot).1 != NEVER)
-    }
-
-    #[inline]
-    fn entry(&self, slot: usize) -> (Merge, u32) {
-        let (line, at) = (&self.lines[slot / 4], slot % 4);
-        let (left, right) = (line.lefts.as_array()[at], line.rights.as_array()[at]);
-        (Merge { left, right, result: line.results[at] & NO_ID }, line.ranks[at])
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@
 //! look-ups are fetched together.
 
 use super::{
-    Symbol,
     pairs::{Merged, NEVER, NO_ID, Pairs},
+    symbol::Symbol,
 };
 use alloc::vec::Vec;
 use bytemuck::Zeroable;
@@ -23,7 +23,7 @@ const LANES: usize = 64;
 /// One word on its way.
 #[derive(Zeroable)]
 struct Lane {
-    /// By the left symbol of each pair, its rank and then its place: the lowest merges next.
+    /// By the left symbol of each pair, `rank << 6 | place`: the lowest merges next.
     keys: [[u32x4; 4]; PLACES / 16],
     /// By the same, what the pair becomes.
     results: [u32; PLACES],
@@ -33,12 +33,12 @@ struct Lane {
     /// The key of the merge that is next.
     lowest: u32,
     /// The caller's name for the word.
-    tag: usize,
+    index: usize,
 }
 
 /// A pair to look up, and whose it is.
 #[derive(Clone, Copy, Default)]
-struct Question {
+struct Lookup {
     left: u32,
     right: u32,
     lane: u16,
@@ -51,14 +51,14 @@ pub struct ShortMerger {
     used: usize,
     /// The lanes still merging: those of up to 16 symbols, and the wider ones.
     active: [Vec<u16>; 2],
-    questions: Vec<Question>,
+    lookups: Vec<Lookup>,
 }
 
 impl ShortMerger {
     pub fn clear(&mut self) {
         self.used = 0;
         self.active.iter_mut().for_each(Vec::clear);
-        self.questions.clear();
+        self.lookups.clear();
     }
 
     pub fn is_full(&self) -> bool {
@@ -68,13 +68,18 @@ impl ShortMerger {
     /// Takes a word of at most [`SHORT`] symbols. `known(i)` may say what symbols `i` and `i + 1`
     /// become, where the caller has a quicker way to tell.
     #[inline]
-    pub fn add(&mut self, tag: usize, symbols: &[Symbol], known: impl Fn(usize) -> Option<Merged>) {
+    pub fn add(
+        &mut self,
+        index: usize,
+        symbols: &[Symbol],
+        known: impl Fn(usize) -> Option<Merged>,
+    ) {
         if self.lanes.is_empty() {
             self.lanes = bytemuck::zeroed_vec(LANES);
         }
         let (lane, count) = (&mut self.lanes[self.used], symbols.len());
         let is_wide = count > 16;
-        lane.tag = tag;
+        lane.index = index;
         lane.alive = u64::MAX >> (SHORT - count);
         lane.keys[0] = [u32x4::splat(u32::MAX); 4];
         if is_wide {
@@ -86,7 +91,7 @@ impl ShortMerger {
             match known(at) {
                 Some(merged) => lane.set(at + 1, merged),
                 None => {
-                    self.questions.push(Question::new(symbol.id, next.id, self.used as u16, at + 1))
+                    self.lookups.push(Lookup::new(symbol.id, next.id, self.used as u16, at + 1))
                 }
             }
         }
@@ -100,17 +105,17 @@ impl ShortMerger {
         let Some(lanes) = self.lanes.first_chunk_mut::<LANES>() else { return };
         let [narrow, wide] = &mut self.active;
         while !(narrow.is_empty() && wide.is_empty()) {
-            sift(&mut self.questions, pairs);
-            answer(&self.questions, pairs, lanes);
-            self.questions.clear();
-            step::<1>(narrow, lanes, &mut self.questions);
+            sift(&mut self.lookups, pairs);
+            resolve(&self.lookups, pairs, lanes);
+            self.lookups.clear();
+            step::<1>(narrow, lanes, &mut self.lookups);
             if !wide.is_empty() {
-                step::<4>(wide, lanes, &mut self.questions);
+                step::<4>(wide, lanes, &mut self.lookups);
             }
         }
     }
 
-    /// The tag and tokens of a word that has been run, which is then forgotten.
+    /// The index and tokens of a word that has been run, which is then forgotten.
     #[inline]
     pub fn take(&mut self) -> Option<(usize, impl Iterator<Item = Symbol>)> {
         self.used = self.used.checked_sub(1)?;
@@ -121,20 +126,20 @@ impl ShortMerger {
             rest &= rest - 1;
             lane.symbols[place % PLACES]
         });
-        Some((lane.tag, tokens))
+        Some((lane.index, tokens))
     }
 }
 
-/// Keeps the questions whose pairs may merge, and starts to fetch their answers.
+/// Keeps the lookups whose pairs may merge, and starts to fetch their merges.
 #[inline(never)]
-fn sift(questions: &mut Vec<Question>, pairs: &Pairs) {
-    retain(questions, |question| pairs.may_merge(question.left, question.right));
-    pairs.prefetch(questions.iter().map(|question| [question.left, question.right]));
+fn sift(lookups: &mut Vec<Lookup>, pairs: &Pairs) {
+    retain(lookups, |lookup| pairs.may_merge(lookup.left, lookup.right));
+    pairs.prefetch(lookups.iter().map(|lookup| [lookup.left, lookup.right]));
 }
 
 #[inline(never)]
-fn answer(questions: &[Question], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
-    for &Question { left, right, lane, place } in questions {
+fn resolve(lookups: &[Lookup], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
+    for &Lookup { left, right, lane, place } in lookups {
         lanes[lane as usize % LANES].set(place as usize, pairs.find(left, right));
     }
 }
@@ -144,19 +149,19 @@ fn answer(questions: &[Question], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
 fn step<const GROUPS: usize>(
     active: &mut Vec<u16>,
     lanes: &mut [Lane; LANES],
-    questions: &mut Vec<Question>,
+    lookups: &mut Vec<Lookup>,
 ) {
     retain(active, |&number| {
         let lane = &mut lanes[number as usize % LANES];
         lane.lowest = lane.lowest_key::<GROUPS>();
         lane.lowest < NEVER * PLACES as u32
     });
-    questions.extend(active.iter().flat_map(|&number| {
+    lookups.extend(active.iter().flat_map(|&number| {
         let lane = &mut lanes[number as usize % LANES];
         let place = lane.lowest as usize % PLACES;
         let (before, after) = lane.merge(place);
         let [left, id, right] = [before, place, after].map(|at| lane.symbols[at % PLACES].id);
-        [Question::new(left, id, number, before), Question::new(id, right, number, place)]
+        [Lookup::new(left, id, number, before), Lookup::new(id, right, number, place)]
     }));
 }
 
@@ -172,7 +177,7 @@ fn retain<T: Copy>(items: &mut Vec<T>, mut keeps: impl FnMut(&T) -> bool) {
     items.truncate(kept);
 }
 
-impl Question {
+impl Lookup {
     #[inline(always)]
     fn new(left: u32, right: u32, lane: u16, place: usize) -> Self {
         Self { left, right, lane, place: place as u16 }
@@ -201,6 +206,7 @@ impl Lane {
     /// Merges the symbol at `place` with the next, and returns the places of its new neighbours.
     #[inline(always)]
     fn merge(&mut self, place: usize) -> (usize, usize) {
+        // With `alive` 0b10111 and `place` 1, the symbol at 2 is taken in, between 0 and 4.
         let later = self.alive & (!1 << place);
         let taken = later.trailing_zeros() as usize % PLACES;
         self.alive ^= 1 << taken;

@@ -1,7 +1,7 @@
 //! The `n` most probable spellings of a text.
 
-use super::{UNKNOWN, Unigram};
-use crate::{Result, Tokens, model::Sink, text::utf8::char_len};
+use super::viterbi::{UNKNOWN, Unigram};
+use crate::{Result, Tokens, model::sink::Sink, table::id_set::IdSet, text::utf8::char_len};
 use alloc::{collections::VecDeque, vec, vec::Vec};
 
 /// The best spellings of the text so far, which grow a word at a time.
@@ -40,7 +40,7 @@ impl NBest {
         let mut ahead: VecDeque<Vec<Way>> = VecDeque::new();
         let (mut at, mut stand_ins) = (0, Tokens::default());
         while at < word.len() {
-            model.edges(&word[at..], |len, id, score| {
+            model.edges(&word[at..], IdSet::EMPTY, |len, id, score| {
                 ahead.resize(ahead.len().max(len), Vec::new());
                 let best = &mut ahead[len - 1];
                 for way in &self.spellings {
@@ -55,11 +55,11 @@ impl NBest {
                 stand_ins.clear();
                 model.emit(
                     &[(way.next, len as u32)],
-                    &mut Sink::new(&word[at..at + len], at, false, &mut stand_ins),
+                    &mut Sink::new(&word[at..at + len], at, false, &mut stand_ins)?,
                 )?;
                 let before = way.last.filter(|_| at > 0).map(|last| self.links[last as usize].0);
                 let is_fused = way.next == UNKNOWN
-                    && before == model.unknown.id
+                    && before == model.unknown().id
                     && before == Some(stand_ins.ids[0]);
                 for &id in stand_ins.ids.iter().filter(|_| !is_fused) {
                     way.last = link(&mut self.links, way.last, id);

@@ -1,12 +1,13 @@
 //! Looks up hundreds of words at once, and keeps track of those that the cache does not have.
 
 use super::{
-    BUCKET_SHIFT, Cache, Word,
     packed::{self, Packed},
     passes::{GROUP, fetch, make_keys, probe_first_slots},
+    table::{BUCKET_SHIFT, Cache, Entry},
 };
 use crate::{
-    Tokens, Words,
+    Error, Result, Tokens, Words,
+    model::Word,
     table::key::{KEY_BYTES, Key},
     text::words::{Cursor, list_bits},
 };
@@ -29,19 +30,19 @@ pub struct Batch {
     has_gaps: bool,
     keys: [Key; SIZE],
     hashes: [u32; SIZE],
-    /// The tokens in each word's bucket, which are the word's own unless it is an exception.
+    /// The tokens in each word's bucket, which are the word's own unless it is a miss.
     found: [Packed; SIZE],
     /// With offsets, the number of the word that each belongs to.
     numbers: [u32; SIZE],
     /// A bit for each word that is not in the first slot of its bucket.
     missed: [u8; SIZE / GROUP],
-    exceptions: [u32; SIZE],
-    exception_count: usize,
+    misses: [u32; SIZE],
+    miss_count: usize,
 }
 
 impl Batch {
-    pub fn new() -> Box<Self> {
-        bytemuck::zeroed_box()
+    pub fn new() -> Result<Box<Self>> {
+        bytemuck::try_zeroed_box().map_err(|()| Error::out_of_memory())
     }
 
     /// Starts on another text.
@@ -104,40 +105,40 @@ impl Batch {
         *next = following;
     }
 
-    /// Looks every word up, and lists those that are not found: the exceptions.
+    /// Looks every word up, and lists those that are not found: the misses.
     pub fn probe(&mut self, cache: &Cache) {
         let hashes = &self.hashes.as_chunks().0[..self.len.div_ceil(GROUP)];
         fetch(cache, hashes);
         let (keys, found) = (self.keys.as_chunks().0, self.found.as_chunks_mut().0);
         probe_first_slots(cache, hashes, keys, found, &mut self.missed);
-        self.list_exceptions();
-        self.probe_exceptions(cache);
+        self.list_misses();
+        self.probe_misses(cache);
     }
 
     #[inline(never)]
-    fn list_exceptions(&mut self) {
+    fn list_misses(&mut self) {
         let mut count = 0;
         for (&bits, first) in self.missed.as_chunks().0.iter().zip((0..self.len).step_by(64)) {
-            let Some(room) = self.exceptions[count..].first_chunk_mut() else { break };
+            let Some(room) = self.misses[count..].first_chunk_mut() else { break };
             let past_the_end = u64::MAX.unbounded_shl((self.len - first) as u32);
             count += list_bits(u64::from_le_bytes(bits) & !past_the_end, first as u32, room);
         }
-        self.exception_count = count;
+        self.miss_count = count;
     }
 
-    /// Looks the exceptions up again, in both slots of their buckets.
+    /// Looks the misses up again, in both slots of their buckets.
     #[inline(never)]
-    pub fn probe_exceptions(&mut self, cache: &Cache) {
+    pub fn probe_misses(&mut self, cache: &Cache) {
         let mut count = 0;
-        for index in 0..self.exception_count.min(SIZE) {
-            let at = self.exceptions[index] as usize % SIZE;
+        for index in 0..self.miss_count.min(SIZE) {
+            let at = self.misses[index] as usize % SIZE;
             let (slots, key) = (cache.slots(self.hashes[at]), self.keys[at]);
             let slot = &slots[usize::from(slots[0].key != key)];
             self.found[at] = slot.tokens;
-            self.exceptions[count % SIZE] = at as u32;
+            self.misses[count % SIZE] = at as u32;
             count += usize::from(slot.key != key);
         }
-        self.exception_count = count;
+        self.miss_count = count;
     }
 
     /// The number of words.
@@ -147,8 +148,8 @@ impl Batch {
 
     /// The places of the words that were not found. A long word never is.
     #[inline]
-    pub fn exceptions(&self) -> impl Iterator<Item = usize> {
-        self.exceptions[..self.exception_count].iter().map(|&at| at as usize)
+    pub fn misses(&self) -> impl Iterator<Item = usize> {
+        self.misses[..self.miss_count].iter().map(|&at| at as usize)
     }
 
     #[inline(always)]
@@ -165,31 +166,38 @@ impl Batch {
     }
 
     #[inline(always)]
-    pub fn is_piece(&self, at: usize, words: &Words) -> bool {
+    fn is_piece(&self, at: usize, words: &Words) -> bool {
         let [start, end] = self.span(at);
         words.is_inner(start) | words.is_inner(end)
     }
 
     #[inline]
-    pub fn word<'a>(&self, at: usize, text: &'a [u8]) -> Word<'a> {
+    pub fn entry<'a>(&self, at: usize, text: &'a [u8]) -> Entry<'a> {
         let [start, end] = self.span(at);
         let (mut key, mut hash) = (self.keys[at % SIZE], self.hashes[at % SIZE]);
         if end - start > KEY_BYTES {
             // Long words that start alike, as runs of spaces do, are spread by their lengths.
             (key, hash) = (key.unmatchable(), hash ^ ((end - start) as u32) << BUCKET_SHIFT);
         }
-        Word { bytes: &text[start..end], start, key, hash }
+        Entry { bytes: &text[start..end], start, key, hash }
     }
 
-    /// Adds the tokens of the words in `range`, of which none is an exception.
+    /// The word at `at`, as the model is given it.
     #[inline]
-    pub fn replay(&self, range: Range<usize>, cache: &Cache, tokens: &mut Tokens) {
-        if !range.is_empty() {
-            let (found, starts) = (&self.found[range.clone()], &self.starts[range.clone()]);
-            let append =
-                if cache.has_spans { packed::append::<true> } else { packed::append::<false> };
-            append(found, starts, &self.numbers[range], &cache.spill, tokens);
+    pub fn word(&self, at: usize, words: &Words) -> Word {
+        let span = self.span(at).map(|place| place as u32);
+        Word { span, is_piece: self.is_piece(at, words), index: at as u16 }
+    }
+
+    /// Adds the tokens of the words in `range`, of which none is a miss.
+    #[inline]
+    pub fn copy_hits(&self, range: Range<usize>, cache: &Cache, tokens: &mut Tokens) -> Result<()> {
+        if range.is_empty() {
+            return Ok(());
         }
+        let (found, starts) = (&self.found[range.clone()], &self.starts[range.clone()]);
+        let append = if cache.has_spans { packed::append::<true> } else { packed::append::<false> };
+        append(found, starts, &self.numbers[range], &cache.spill, tokens)
     }
 
     /// The number of the word that the one at `at` is, or is a piece of.

@@ -1,7 +1,7 @@
 //! The tokens of a short word in 16 bytes, and copying them out without a branch.
 
 use crate::{
-    Span, Tokens,
+    Result, Span, Tokens,
     limits::{ID_BITS, ID_MASK},
     table::key::KEY_BYTES,
 };
@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use bytemuck::Zeroable;
 use wide::u32x4;
 
-// A token is its id, then the places of its first and last bytes in the word.
+// A token is `last << 25 | first << 21 | id`, with the places of its first and last bytes in the word.
 const FIRST_SHIFT: u32 = ID_BITS;
 const LAST_SHIFT: u32 = FIRST_SHIFT + 4;
 /// The first token also has their count.
@@ -78,12 +78,12 @@ pub fn append<const OFFSETS: bool>(
     numbers: &[u32],
     spill: &[u32],
     tokens: &mut Tokens,
-) {
-    let (room, mut added) = (words.len() * MOST, 0);
-    let room_for_places = if OFFSETS { room } else { 0 };
-    let id_room = reserve(&mut tokens.ids, room);
-    let span_room = reserve(&mut tokens.spans, room_for_places);
-    let number_room = reserve(&mut tokens.words, room_for_places);
+) -> Result<()> {
+    tokens.make_room(words.len() * MOST, OFFSETS)?;
+    let mut added = 0;
+    let id_room = spare(&mut tokens.ids);
+    let span_room = spare(&mut tokens.spans);
+    let number_room = spare(&mut tokens.words);
     for ((word, &start), &number) in words.iter().zip(starts).zip(numbers) {
         // SAFETY: each word writes, and moves on by, no more than the `MOST` items reserved for it.
         let write = |at: usize, four: u32x4| unsafe {
@@ -117,12 +117,12 @@ pub fn append<const OFFSETS: bool>(
             tokens.words.set_len(tokens.words.len() + added);
         }
     }
+    Ok(())
 }
 
-/// Where `count` more items can be written.
+/// Where more items can be written.
 #[inline(always)]
-fn reserve<T>(list: &mut Vec<T>, count: usize) -> *mut T {
-    list.reserve(count);
+fn spare<T>(list: &mut Vec<T>) -> *mut T {
     list.spare_capacity_mut().as_mut_ptr().cast()
 }
 

@@ -3,7 +3,7 @@
 //! None has a branch that depends on the text. So their state stays in registers, and the loads
 //! that miss the processor's caches overlap, where one word at a time would wait for each in turn.
 
-use super::{Cache, packed::Packed};
+use super::{packed::Packed, table::Cache};
 use crate::table::key::{Key, Windows, prefetch};
 
 /// V8 does not unroll loops, and so these go by so many words at a time, a few past the last.

@@ -1,0 +1,78 @@
+//! The tokens that steer a model: special tokens, and the markers of a chat.
+
+use crate::{
+    Spec,
+    model::{Spelling, kept_whole},
+    table::id_set::IdSet,
+};
+use alloc::vec::Vec;
+
+/// Words in markers that a template builds from parts, or that come with no template.
+const MARKER_WORDS: [&str; 7] = ["|", "｜", "user", "assistant", "system", "tool", "turn"];
+
+/// Which tokens are control tokens.
+#[derive(Default)]
+pub struct Controls {
+    pub ids: IdSet,
+    /// Whether the model has any of them in its vocabulary, and so may spell a word with one.
+    pub are_in_model: bool,
+    /// The unknown token and its spelling, if it is one of them.
+    unknown: Option<(u32, Vec<u8>)>,
+}
+
+impl Controls {
+    #[inline(never)]
+    pub fn new(spec: &Spec, spelling: Spelling) -> Self {
+        let mut controls = Self::default();
+        let unknown = spec.model.unknown();
+        let mut consider = |id: u32, content: &str, is_special: bool| {
+            if is_special || is_chat_marker(content, spec) {
+                controls.ids.insert(id);
+                controls.are_in_model |= id < spec.vocab.len();
+                if Some(id) == unknown {
+                    let mut text = Vec::new();
+                    spelling.push_text(content, &mut text);
+                    controls.unknown = Some((id, text));
+                }
+            }
+        };
+        spec.added_tokens
+            .iter()
+            .for_each(|token| consider(token.id, &token.content, token.special));
+        kept_whole(spec).for_each(|(id, piece)| consider(id, piece, false));
+        controls
+    }
+
+    /// Whether the model spelled `word` with a control token. The unknown token counts only where
+    /// the word has its spelling, as it also stands for what cannot be spelled.
+    #[inline]
+    pub fn are_among(&self, ids: &[u32], word: &[u8]) -> bool {
+        self.are_in_model
+            && ids.iter().any(|&id| self.ids.contains(id) && self.is_spelled(id, word))
+    }
+
+    #[inline(never)]
+    fn is_spelled(&self, id: u32, word: &[u8]) -> bool {
+        match &self.unknown {
+            Some((unknown, text)) if *unknown == id => {
+                !text.is_empty() && word.windows(text.len()).any(|window| window == text)
+            }
+            _ => true,
+        }
+    }
+}
+
+/// Many models' files do not call their markers special: `<｜User｜>`, `<think>`, `[INST]`. A marker
+/// is a name in brackets of any kind that tells of a chat, or that a chat template writes.
+fn is_chat_marker(token: &str, spec: &Spec) -> bool {
+    let is_bracket = |c: char| !c.is_alphanumeric() && !c.is_whitespace();
+    if !(token.starts_with(is_bracket)
+        && token.ends_with(is_bracket)
+        && token.contains(char::is_alphanumeric))
+    {
+        return false;
+    }
+    let name = token.to_ascii_lowercase();
+    MARKER_WORDS.iter().any(|word| name.contains(word))
+        || spec.settings.chat_templates.iter().any(|(_, template)| template.contains(token))
+}
