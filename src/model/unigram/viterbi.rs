@@ -103,9 +103,19 @@ impl Unigram {
     }
 
     /// The Viterbi algorithm. Of equal scores, the way with the longer last token wins.
-    pub fn encode(&self, sink: &mut Sink, Scratch { lattice, path }: &mut Scratch) -> Result<()> {
+    pub fn encode(&self, sink: &mut Sink, scratch: &mut Scratch) -> Result<()> {
+        self.encode_from(0.0, sink, scratch).map(drop)
+    }
+
+    /// Encodes a part of a word, given the score of the parts before it. Gives the score after it.
+    pub fn encode_from(
+        &self,
+        mut score: f64,
+        sink: &mut Sink,
+        Scratch { lattice, path }: &mut Scratch,
+    ) -> Result<f64> {
         path.clear();
-        let (mut from, mut score) = (0, 0.0);
+        let mut from = 0;
         while from < sink.word.len() {
             let len = if self.sums_in_f32 {
                 self.fill::<true>(&sink.word[from..], sink.banned, score, lattice)?
@@ -121,7 +131,7 @@ impl Unigram {
             path[mark..].reverse();
             (from, score) = (from + len, lattice[len].score);
         }
-        self.emit(path, sink)
+        self.emit(path, sink).map(|()| score)
     }
 
     /// Fills the lattice up to the end of `text`, or to some far byte that no token crosses.
