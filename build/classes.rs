@@ -19,7 +19,7 @@ const CLASSES: [&str; 8] = [
 const BLOCK: usize = 64;
 
 pub fn generate() {
-    let (classes, word, digit) = (CLASSES.map(members), members(r"\w"), members(r"\d"));
+    let (classes, word) = (CLASSES.map(members), members(r"\w"));
     let properties = tabulate(|c| {
         let class = classes.iter().position(|class| class[c as usize]).unwrap_or(CLASSES.len());
         let punctuation = c.is_ascii_punctuation() || c.is_punctuation();
@@ -27,7 +27,6 @@ pub fn generate() {
             | u8::from(word[c as usize]) << 4
             | u8::from(punctuation) << 5
             | u8::from(c.is_numeric()) << 6
-            | u8::from(digit[c as usize]) << 7
     });
     write_blocks(&properties);
     write_leads(&properties);

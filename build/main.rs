@@ -8,16 +8,18 @@ mod classes;
 mod grapheme_kind;
 mod graphemes;
 mod normalization;
+mod properties;
 mod scripts;
 
 use regex_syntax::hir::{Class, HirKind};
-use std::{env, fs, path::Path};
+use std::{env, fs, ops::RangeInclusive, path::Path};
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
     classes::generate();
     graphemes::generate();
     normalization::generate();
+    properties::generate();
     scripts::generate();
 }
 
@@ -28,16 +30,25 @@ fn tabulate(mut value: impl FnMut(char) -> u8) -> Vec<u8> {
     (0..CODE_POINTS).map(|code| char::from_u32(code).map_or(0, &mut value)).collect()
 }
 
-/// Whether each code point is in a regex class such as `\p{L}`.
-fn members(class: &str) -> Vec<bool> {
-    let HirKind::Class(Class::Unicode(class)) = regex_syntax::parse(class).unwrap().into_kind()
-    else {
-        panic!("{class} is not a class");
-    };
-    let mut members = vec![false; CODE_POINTS as usize];
-    for range in class.ranges() {
-        members[range.start() as usize..=range.end() as usize].fill(true);
+/// The code points of a regex class such as `\p{L}`.
+fn ranges(class: &str) -> Vec<RangeInclusive<usize>> {
+    let span = |first: char, last: char| first as usize..=last as usize;
+    match regex_syntax::parse(class).unwrap().into_kind() {
+        HirKind::Class(Class::Unicode(class)) => {
+            class.iter().map(|range| span(range.start(), range.end())).collect()
+        }
+        // A class with one member.
+        HirKind::Literal(bytes) => {
+            str::from_utf8(&bytes.0).unwrap().chars().map(|c| span(c, c)).collect()
+        }
+        _ => panic!("{class} is not a class"),
     }
+}
+
+/// Whether each code point is in a regex class.
+fn members(class: &str) -> Vec<bool> {
+    let mut members = vec![false; CODE_POINTS as usize];
+    ranges(class).into_iter().for_each(|range| members[range].fill(true));
     members
 }
 

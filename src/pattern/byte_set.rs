@@ -1,6 +1,8 @@
-//! Looking for any of a set of bytes, 16 at a time.
+//! Looking for any of a set of bytes, 64 at a time.
 
-use wide::u8x16;
+use super::byte_block::Block;
+use crate::text::unicode::CharSet;
+use wide::{u8x16, u8x64};
 
 /// A set of bytes, as a grid: the low half of a byte picks the row, and the high half the bit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,10 +29,14 @@ impl ByteSet {
         set
     }
 
-    /// The first byte of `c` alone.
+    /// The bytes that the members of `set` start with.
     #[inline(never)]
-    pub fn of_first_byte(c: char) -> Self {
-        Self::of_first_bytes(&|byte| byte == first_byte(c))
+    pub fn of_set(set: &CharSet) -> Self {
+        let mut is_first = [false; 256];
+        for range in set.ranges() {
+            is_first[first_byte(range.start)..=first_byte(range.end - 1)].fill(true);
+        }
+        Self::of_first_bytes(&|byte| is_first[usize::from(byte)])
     }
 
     #[inline]
@@ -63,51 +69,35 @@ impl ByteSet {
 
     /// The members among the 64 bytes from `at`, or as many as are left.
     pub fn hits(&self, bytes: &[u8], at: usize) -> Hits {
-        let mut hits = Hits::default();
-        let mut add = |found: Hits, skip: usize, place: usize| {
-            hits.all |= found.all >> skip << place;
-            hits.not_ascii |= found.not_ascii >> skip << place;
-        };
-        if let Some(block) = bytes[at..].first_chunk::<64>() {
-            for (i, lane) in block.as_chunks().0.iter().enumerate() {
-                add(self.lane_hits(lane), 0, i * 16);
-            }
-            return hits;
-        }
-        let (lanes, rest) = bytes[at..].as_chunks();
-        for (i, lane) in lanes.iter().enumerate() {
-            add(self.lane_hits(lane), 0, i * 16);
-        }
-        if let Some(last) = bytes.last_chunk() {
-            // Reading some bytes again is cheaper than padding the rest.
-            add(self.lane_hits(last), 16 - rest.len(), lanes.len() * 16);
-        } else {
-            for (i, &byte) in rest.iter().enumerate() {
-                let all = u64::from(self.contains(byte));
-                add(Hits { all, not_ascii: all & u64::from(byte >> 7) }, 0, i);
-            }
-        }
-        hits
+        let block = Block::new(bytes, at);
+        let lanes: [u8x16; 4] = bytemuck::cast(block.bytes);
+        let members: u8x64 = bytemuck::cast(lanes.map(|lane| self.members(lane)));
+        let all = block.mask(members);
+        Hits { all, not_ascii: all & block.mask(block.bytes) }
     }
 
+    /// All ones for each byte that is a member.
     #[inline(always)]
-    fn lane_hits(&self, lane: &[u8; 16]) -> Hits {
+    fn members(&self, lane: u8x16) -> u8x16 {
         const BITS: u8x16 =
             u8x16::from_array([1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
-        let lane = u8x16::from_array(*lane);
         // With its top bit set an index picks nothing, so each byte reads just one of the halves.
         let index = lane & u8x16::splat(0x8F);
         let row = u8x16::from_array(self.rows[0]).shuffle_zeroing(index)
             | u8x16::from_array(self.rows[1]).shuffle_zeroing(index ^ u8x16::splat(0x80));
         let bit = BITS.shuffle(lane >> 4);
-        let all = u64::from((row & bit).simd_eq(bit).to_bitmask());
-        Hits { all, not_ascii: all & u64::from(lane.to_bitmask()) }
+        (row & bit).simd_eq(bit)
     }
 }
 
-/// The first byte of `c` in UTF-8.
-pub fn first_byte(c: char) -> u8 {
-    c.encode_utf8(&mut [0; 4]).as_bytes()[0]
+/// The first byte of a code point in UTF-8.
+fn first_byte(code: u32) -> usize {
+    (match code {
+        ..0x80 => code,
+        0x80..0x800 => 0xC0 | code >> 6,
+        0x800..0x10000 => 0xE0 | code >> 12,
+        _ => 0xF0 | code >> 18,
+    }) as usize
 }
 
 #[cfg(test)]

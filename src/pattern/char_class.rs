@@ -1,19 +1,22 @@
 //! A set of characters, and where its members are in a text.
 
-use super::byte_set::{ByteSet, first_byte};
+use super::byte_set::ByteSet;
 use crate::text::{
-    unicode::{self, Properties},
+    unicode::{self, CharSet, Properties},
     utf8::char_at,
 };
 use alloc::{vec, vec::Vec};
 
-/// What stands between the brackets of `[^\s\p{N}a-z]`.
+/// A set of more ranges than this gets a bitmap of the first 65,536 code points, and not only ASCII.
+const FEW_RANGES: usize = 8;
+
+/// The characters that are listed, or that have one of some properties.
 #[derive(Clone, Debug)]
 pub struct CharClass {
     properties: Properties,
-    /// The first and the last of each.
-    ranges: Vec<[char; 2]>,
-    negated: bool,
+    pub(super) listed: CharSet,
+    /// A bit for each of the lowest code points, set if it is listed.
+    bitmap: Vec<u64>,
     /// The ASCII members, and the first bytes that other members may have.
     first_bytes: ByteSet,
 }
@@ -38,36 +41,68 @@ impl Block {
 }
 
 impl CharClass {
-    pub fn new(properties: Properties, ranges: Vec<[char; 2]>, negated: bool) -> Self {
-        let class = Self { properties, ranges, negated, first_bytes: ByteSet::default() };
-        let first_bytes = ByteSet::of_first_bytes(&|byte| {
-            let covers =
-                |&[first, last]: &[char; 2]| (first_byte(first)..=first_byte(last)).contains(&byte);
-            match byte {
-                ..0x80 => class.contains(byte.into()),
-                _ if negated || unicode::properties_under(byte) & properties != 0 => true,
-                _ => class.ranges.iter().any(covers),
+    pub fn new(properties: Properties, listed: CharSet) -> Self {
+        let mut bitmap = vec![0; if listed.size() > 2 * FEW_RANGES { 1024 } else { 2 }];
+        for mut range in listed.ranges() {
+            while let Some(bits) = bitmap.get_mut(range.start as usize / 64)
+                && !range.is_empty()
+            {
+                let (skipped, end) = (range.start % 64, range.end.min((range.start | 63) + 1));
+                *bits |= u64::MAX >> (64 - (end - range.start)) << skipped;
+                range.start = end;
             }
+        }
+        let of_listed = ByteSet::of_set(&listed);
+        let first_bytes = ByteSet::of_first_bytes(&|byte| {
+            let under = match byte {
+                ..0x80 => unicode::properties(byte.into()),
+                _ => unicode::properties_under(byte),
+            };
+            of_listed.contains(byte) || under & properties != 0
         });
-        Self { first_bytes, ..class }
+        Self { properties, listed, bitmap, first_bytes }
     }
 
     /// The characters that have any of these properties.
     #[inline(never)]
     pub fn with(properties: Properties) -> Self {
-        Self::new(properties, Vec::new(), false)
+        Self::new(properties, CharSet::default())
     }
 
     /// One character.
     #[inline(never)]
     pub fn only(c: char) -> Self {
-        Self::new(0, vec![[c, c]], false)
+        Self::new(0, CharSet::only(c))
     }
 
     #[inline]
-    fn contains(&self, c: char) -> bool {
-        let listed = self.ranges.iter().any(|&[first, last]| (first..=last).contains(&c));
-        (listed || unicode::properties(c) & self.properties != 0) != self.negated
+    pub fn contains(&self, c: char) -> bool {
+        match self.properties {
+            0 => self.lists(c as u32),
+            wanted => unicode::properties(c) & wanted != 0 || self.lists(c as u32),
+        }
+    }
+
+    #[inline]
+    fn lists(&self, code: u32) -> bool {
+        match self.bitmap.get(code as usize / 64) {
+            Some(bits) => bits >> (code % 64) & 1 != 0,
+            None => self.listed.contains(code),
+        }
+    }
+
+    /// The end of the run of up to `most` listed characters from `at`, and how many it has.
+    #[inline]
+    pub(super) fn run(&self, text: &str, mut at: usize, most: u32) -> (usize, u32) {
+        let mut count = 0;
+        while count < most && at < text.len() {
+            let (c, len) = char_at(text.as_bytes(), at);
+            if !self.lists(c as u32) {
+                break;
+            }
+            (at, count) = (at + len, count + 1);
+        }
+        (at, count)
     }
 
     /// The members in `text` from `from` on. The last block takes in the end of the text.

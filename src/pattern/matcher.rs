@@ -1,6 +1,10 @@
 //! A pattern, compiled to the simplest thing that finds it.
 
-use super::{CharClass, Regex, RegexEngine, parse};
+use super::{
+    char_class::CharClass,
+    general::Program,
+    syntax::{Dialect, Node, Parsed, Run, UNBOUNDED, parse},
+};
 use crate::{Result, spec::Pattern};
 use alloc::{boxed::Box, string::String};
 use core::ops::Range;
@@ -13,22 +17,32 @@ pub enum Matcher {
         most: usize,
     },
     Literal(String),
-    General(Box<dyn Regex>),
+    General(Box<Program>),
 }
 
 impl Matcher {
-    pub fn new(pattern: &Pattern, engine: RegexEngine) -> Result<Self> {
-        Ok(match pattern {
-            Pattern::Regex(source) if !parse::is_literal(source) => {
-                match parse::repeated_class(source) {
-                    Some((class, [least, most])) => Self::Class { class, least, most },
-                    None => Self::General(engine(source)?),
-                }
-            }
-            Pattern::Regex(literal) | Pattern::Literal(literal) => match literal.parse() {
+    pub fn new(pattern: &Pattern, _: super::RegexEngine) -> Result<Self> {
+        Self::compile(pattern)
+    }
+
+    pub fn compile(pattern: &Pattern) -> Result<Self> {
+        match pattern {
+            Pattern::Regex(source) => Self::of_parsed(parse(source, Dialect::Oniguruma)?),
+            Pattern::Literal(text) => Ok(match text.parse() {
                 Ok(c) => Self::each(CharClass::only(c)),
-                Err(_) => Self::Literal(literal.clone()),
-            },
+                Err(_) => Self::Literal(text.clone()),
+            }),
+        }
+    }
+
+    pub(super) fn of_parsed(parsed: Parsed) -> Result<Self> {
+        Ok(match &parsed.alternatives[..] {
+            &[Node::Run(Run { ref set, least: least @ 1.., most, .. })] => {
+                let most = if most == UNBOUNDED { usize::MAX } else { most as usize };
+                Self::Class { class: CharClass::new(0, set.clone()), least: least as usize, most }
+            }
+            [only] if let Some(text) = only.as_literal() => Self::Literal(text),
+            _ => Self::General(Program::new(parsed)?.into()),
         })
     }
 
@@ -52,15 +66,7 @@ impl Matcher {
                 text.match_indices(literal.as_str())
                     .for_each(|(at, _)| found(at..at + literal.len()));
             }
-            Self::General(regex) => {
-                // Engines differ on an empty match where the last one ended. Oniguruma has none.
-                let mut last_end = None;
-                regex.find_all(text, &mut |range| {
-                    if last_end.replace(range.end) != Some(range.end) {
-                        found(range);
-                    }
-                })?;
-            }
+            Self::General(program) => program.find_all(text, found)?,
         }
         Ok(())
     }
@@ -96,62 +102,6 @@ fn find_counted(
                 start = at;
             }
             count += usize::from(goes_on);
-        }
-    }
-}
-
-#[cfg(all(test, feature = "regex"))]
-mod tests {
-    use super::*;
-    use crate::pattern::default_engine;
-    use alloc::vec::Vec;
-
-    fn matches(matcher: &Matcher, text: &str) -> Vec<Range<usize>> {
-        let mut all = Vec::new();
-        matcher.find_all(text, &mut |found| all.push(found)).unwrap();
-        all
-    }
-
-    fn compile(source: &str) -> Matcher {
-        Matcher::new(&Pattern::Regex(source.into()), default_engine).unwrap()
-    }
-
-    #[test]
-    fn simple_patterns_match_as_the_general_engine_does() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let alphabet = [' ', ' ', ' ', '\n', 'a', 'é', '7', '7', '٣', '½', '中', '-', '😀'];
-        let sources = [
-            " {2,}",
-            r"\s+",
-            r"\p{N}{1,3}",
-            r"\d{2}",
-            "[0-9][0-9]",
-            r"[^\s\p{L}]+",
-            r"[\u4e00-龥\-]",
-            "a ",
-            "😀+",
-        ];
-        for source in sources {
-            let (simple, general) =
-                (compile(source), Matcher::General(default_engine(source).unwrap()));
-            assert!(simple.is_local(), "{source}");
-            for len in 0..150 {
-                let text: String = (0..len).filter_map(|_| random.choice(alphabet)).collect();
-                assert_eq!(
-                    matches(&simple, &text),
-                    matches(&general, &text),
-                    "{source} in {text:?}"
-                );
-            }
-        }
-    }
-
-    #[test]
-    fn doubtful_patterns_go_to_the_general_engine() {
-        for source in
-            ["a*", "a+?", "a{2}+", "a{0,2}", "[a&&b]", "[[:alpha:]]", r"\w", "[a][a]+", "."]
-        {
-            assert!(!compile(source).is_local(), "{source}");
         }
     }
 }

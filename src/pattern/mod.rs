@@ -1,16 +1,20 @@
 //! Finding a pattern in text.
 //!
-//! Literals and single character classes are found here, many bytes at a time. Anything else goes
-//! to a general engine, which is a trait because it would triple the size of the wasm module,
-//! where the host already has one.
+//! A pattern is parsed once (`syntax`), and goes to the fastest thing that can find it: the scanner
+//! for the well-known split patterns (`scan`), a search of 64 bytes at a time for a single class
+//! (`char_class`), or else the `general` engine.
 
+mod border;
+mod byte_block;
 mod byte_set;
 mod char_class;
-#[cfg(feature = "regex")]
-mod fancy;
+mod general;
 mod matcher;
-mod parse;
 pub(crate) mod scan;
+mod split_pattern;
+mod syntax;
+#[cfg(test)]
+mod tests;
 
 use crate::Result;
 use alloc::boxed::Box;
@@ -19,23 +23,18 @@ use core::ops::Range;
 pub(crate) use byte_set::ByteSet;
 pub(crate) use char_class::CharClass;
 pub(crate) use matcher::Matcher;
+pub(crate) use split_pattern::{SplitPattern, from_tiktoken};
 
-/// A compiled pattern.
+/// No longer called: the crate has its own engine.
 pub trait Regex: Send + Sync {
     /// Reports the byte range of each match in `text`, from left to right, without overlaps.
     fn find_all(&self, text: &str, found: &mut dyn FnMut(Range<usize>)) -> Result<()>;
 }
 
-/// Compiles a pattern in Oniguruma's dialect, which is that of tokenizer.json.
+/// No longer called: the crate has its own engine.
 pub type RegexEngine = fn(&str) -> Result<Box<dyn Regex>>;
 
-/// The [`RegexEngine`] of this build: fancy-regex with the `regex` feature, and else a refusal.
-pub fn default_engine(pattern: &str) -> Result<Box<dyn Regex>> {
-    #[cfg(feature = "regex")]
-    return fancy::compile(pattern);
-    #[cfg(not(feature = "regex"))]
-    crate::error::bail!(
-        Unsupported,
-        "the pattern `{pattern}` needs a regex engine; turn on the `regex` feature or supply one"
-    )
+/// No longer called: the crate has its own engine.
+pub fn default_engine(_: &str) -> Result<Box<dyn Regex>> {
+    unreachable!()
 }

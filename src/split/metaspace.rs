@@ -7,11 +7,10 @@ use crate::{
     spec::{self, Prepend, SplitBehavior},
     text::{
         rewrite::{Draft, ESCAPED_SPACE, ReplaceChar, Short},
-        unicode::Class,
+        unicode::{CharSet, Class},
         utf8::char_at,
     },
 };
-use alloc::vec;
 
 pub struct Metaspace {
     options: spec::Metaspace,
@@ -28,14 +27,13 @@ pub struct Metaspace {
 impl Metaspace {
     pub fn new(options: spec::Metaspace) -> Self {
         let written = options.replacement;
-        let escaped = vec![[ESCAPED_SPACE; 2]];
         Self {
             options,
             written,
             replace: (written != ' ').then(|| ReplaceChar::new(' ', written.into())),
             split: cut_before(written),
             space: CharClass::only(' '),
-            other_spaces: CharClass::new(Class::Whitespace.bit(), escaped, false),
+            other_spaces: CharClass::new(Class::Whitespace.bit(), CharSet::only(ESCAPED_SPACE)),
         }
     }
 

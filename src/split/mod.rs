@@ -11,8 +11,8 @@ use crate::{
     Result, Words,
     error::bail,
     normalize::Normalizers,
-    pattern::{CharClass, Matcher, RegexEngine, scan::Scanner},
-    spec::{self, Pattern, PreTokenizer, Prepend, SplitBehavior, patterns},
+    pattern::{CharClass, Matcher, RegexEngine, SplitPattern, scan::Scanner},
+    spec::{self, Pattern, PreTokenizer, Prepend, SplitBehavior},
     text::{
         rewrite::Rewrites,
         unicode::{self, Class},
@@ -46,10 +46,10 @@ impl PreTokenizers {
     /// Compiles the pre-tokenizers, with `engine` for any pattern that needs one.
     ///
     /// With `leave_bytes`, a final ByteLevel does not respell, as the model reads raw bytes.
-    pub fn new(specs: &[PreTokenizer], engine: RegexEngine, leave_bytes: bool) -> Result<Self> {
+    pub fn new(specs: &[PreTokenizer], _: RegexEngine, leave_bytes: bool) -> Result<Self> {
         let mut steps = Vec::new();
         for spec in specs {
-            compile(spec, engine, &mut steps)?;
+            compile(spec, &mut steps)?;
         }
         steps.pop_if(|last| leave_bytes && matches!(last, Step::ByteLevel));
         let needs_spaces = |spec: &PreTokenizer| match spec {
@@ -142,7 +142,7 @@ fn each_word(words: &mut Words, mut cut: impl FnMut(Range<usize>, &mut Words)) {
     }
 }
 
-fn compile(spec: &PreTokenizer, engine: RegexEngine, steps: &mut Vec<Step>) -> Result<()> {
+fn compile(spec: &PreTokenizer, steps: &mut Vec<Step>) -> Result<()> {
     use SplitBehavior::{Contiguous, Isolated, Removed};
     let each = |class, behavior| Delimiter::new(Matcher::each(class), behavior, false);
     let having =
@@ -165,14 +165,12 @@ fn compile(spec: &PreTokenizer, engine: RegexEngine, steps: &mut Vec<Step>) -> R
                 steps.push(Step::Metaspace(Metaspace::new(prefix)));
             }
             if use_regex {
-                steps.push(split(&Pattern::Regex(patterns::GPT2.into()), Isolated, false, engine)?);
+                steps.push(Step::Scan(Scanner::GPT2));
             }
             Step::ByteLevel
         }
         PreTokenizer::Metaspace(options) => Step::Metaspace(Metaspace::new(options)),
-        PreTokenizer::Split { ref pattern, behavior, invert } => {
-            split(pattern, behavior, invert, engine)?
-        }
+        PreTokenizer::Split { ref pattern, behavior, invert } => split(pattern, behavior, invert)?,
         PreTokenizer::WhitespaceSplit => Step::Delimiter(whitespace()),
         PreTokenizer::Punctuation(behavior) => having(unicode::PUNCTUATION, behavior),
         PreTokenizer::Digits { individual: true } => having(unicode::NUMERIC, Isolated),
@@ -188,27 +186,18 @@ fn compile(spec: &PreTokenizer, engine: RegexEngine, steps: &mut Vec<Step>) -> R
     Ok(())
 }
 
-fn split(
-    pattern: &Pattern,
-    behavior: SplitBehavior,
-    invert: bool,
-    engine: RegexEngine,
-) -> Result<Step> {
-    if let Pattern::Regex(source) = pattern
-        && let Some(scanner) = Scanner::recognize(source)
-    {
-        // Where the matches leave no gaps, keeping or merging the gaps makes no difference.
-        let only_isolates = match behavior {
-            SplitBehavior::Isolated => true,
-            SplitBehavior::Removed => invert && scanner.covers_everything(),
-            SplitBehavior::MergedWithPrevious | SplitBehavior::MergedWithNext => {
-                scanner.covers_everything()
-            }
-            SplitBehavior::Contiguous => false,
-        };
-        if only_isolates {
-            return Ok(Step::Scan(scanner));
+fn split(pattern: &Pattern, behavior: SplitBehavior, invert: bool) -> Result<Step> {
+    // Where the matches leave no gaps, keeping or merging the gaps makes no difference.
+    let only_isolates = |scanner: &Scanner| match behavior {
+        SplitBehavior::Isolated => true,
+        SplitBehavior::Removed => invert && scanner.covers_everything(),
+        SplitBehavior::MergedWithPrevious | SplitBehavior::MergedWithNext => {
+            scanner.covers_everything()
         }
-    }
-    Ok(Step::Delimiter(Delimiter::new(Matcher::new(pattern, engine)?, behavior, invert)))
+        SplitBehavior::Contiguous => false,
+    };
+    Ok(match SplitPattern::new(pattern, &only_isolates)? {
+        SplitPattern::Known(scanner) => Step::Scan(scanner),
+        SplitPattern::Other(matcher) => Step::Delimiter(Delimiter::new(matcher, behavior, invert)),
+    })
 }

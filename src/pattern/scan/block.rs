@@ -5,7 +5,8 @@
 //! it to just past the run's end. A block always begins at the start of a word, so no state passes
 //! from one to the next.
 
-use super::{Contractions, Digits, Family, Letters, Scanner, bytes::Block};
+use super::rules::{Contractions, Digits, Family, Letters, Scanner};
+use crate::pattern::byte_block::Block;
 use crate::text::unicode::{Class, class};
 use core::ops::RangeInclusive;
 
@@ -156,9 +157,13 @@ impl Scanner {
             let han = block.between(*HAN_FIRST_BYTES.start(), *HAN_FIRST_BYTES.end());
             let of = masks_by_class(text, at, m.not_ascii & !m.continuation & !han);
             let mark = if self.letters == Letters::Plain { 0 } else { of[Class::Mark as usize] };
-            lower |= of[Class::Lower as usize];
-            upper |= of[Class::Upper as usize];
             uncased = of[Class::Letter as usize] | han | han << 1 | han << 2 | mark;
+            if self.only_ascii_has_case {
+                uncased |= of[Class::Lower as usize] | of[Class::Upper as usize];
+            } else {
+                lower |= of[Class::Lower as usize];
+                upper |= of[Class::Upper as usize];
+            }
             m.doubtful |= of[Class::Number as usize] | of[Class::Whitespace as usize];
             if self.family == Family::DeepSeek {
                 m.doubtful |= of[Class::Other as usize];

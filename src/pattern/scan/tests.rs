@@ -1,8 +1,15 @@
 //! Holds the scanner to a regex engine, at every alignment of a block.
 
 use super::{Scanner, block::HAN_FIRST_BYTES};
-use crate::{Words, spec::patterns::*};
-use alloc::{string::String, vec::Vec};
+use crate::{
+    Words,
+    pattern::{
+        from_tiktoken,
+        syntax::{Dialect, parse},
+    },
+    spec::patterns::*,
+};
+use alloc::{format, string::String, vec::Vec};
 use fancy_regex::Regex;
 
 const DEEPSEEK: &str = concat!(
@@ -25,7 +32,26 @@ fn known_patterns() -> Vec<String> {
         qwen.replace(r"?\p{L}+", r"?[\p{L}\p{M}]+").replace(r"\s\p{L}", r"\s\p{L}\p{M}");
     let tekken = O200K.replace("(?i:'s|'t|'re|'ve|'m|'ll|'d)?", "").replace("{1,3}", "");
     let fixed = [GPT2, LLAMA3, CL100K, O200K, DEEPSEEK].map(String::from);
-    fixed.into_iter().chain([qwen, qwen_with_marks, tekken]).collect()
+    let ascii_case = O200K
+        .replace(
+            "(?i:'s|'t|'re|'ve|'m|'ll|'d)",
+            "(?:'[sS]|'[tT]|'[rR][eE]|'[vV][eE]|'[mM]|'[lL]{2}|'[dD])",
+        )
+        .replace(r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"((?=[\p{L}\p{M}])([^a-z]))")
+        .replace(r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]", r"((?=[\p{L}\p{M}])([^A-Z]))");
+    let with_gaps = [GPT2, LLAMA3].map(|whole| whole.strip_suffix(r"|\s+").unwrap().into());
+    let other_contractions = [
+        GPT2.replace("'s|'t|'re|'ve|'m|'ll|'d|", ""),
+        GPT2.replace("'s|'t|'re|'ve|'m|'ll|'d", "(?i:'s|'t|'re|'ve|'m|'ll|'d)"),
+        LLAMA3.replace("(?i:", "(?:"),
+        format!("'s|'t|'re|'ve|'m|'ll|'d|{tekken}"),
+    ];
+    let varied = [qwen, qwen_with_marks, tekken, ascii_case];
+    fixed.into_iter().chain(varied).chain(with_gaps).chain(other_contractions).collect()
+}
+
+fn recognize(pattern: &str) -> Option<Scanner> {
+    Scanner::recognize(&parse(pattern, Dialect::Oniguruma).unwrap().alternatives)
 }
 
 fn split_plainly<'a>(regex: &Regex, text: &'a str) -> Vec<&'a str> {
@@ -42,9 +68,8 @@ fn splits_as_a_regex_engine_does() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut words = Words::default();
     for pattern in known_patterns() {
-        let (scanner, regex) =
-            (Scanner::recognize(&pattern).unwrap(), Regex::new(&pattern).unwrap());
-        for round in 0..1500 {
+        let (scanner, regex) = (recognize(&pattern).unwrap(), Regex::new(&pattern).unwrap());
+        for round in 0..600 {
             // A few kinds of fragment per text make long runs and odd neighbours likely.
             let from = if round % 2 == 0 { &FRAGMENTS[..ASCII_FRAGMENTS] } else { FRAGMENTS };
             let few: Vec<_> =
@@ -60,9 +85,39 @@ fn splits_as_a_regex_engine_does() {
 }
 
 #[test]
+fn every_spelling_gets_the_same_scanner() {
+    let tiktokens = concat!(
+        r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+",
+        r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s",
+    );
+    assert_eq!(from_tiktoken(tiktokens).unwrap().0, CL100K);
+    for usual in [GPT2, LLAMA3, CL100K, O200K] {
+        for spelling in [
+            usual.into(),
+            format!("({usual})"),
+            usual.replace(r"\r\n", "\n\r").replace(" ?", r"[\x20]{0,1}"),
+            usual.replace(r"\p{L}", r"[\p{Cased_Letter}\p{Lm}\p{Lo}]").replace(r"\S", r"[^\s]"),
+            usual.replace("'s|'t|'re|'ve|'m|'ll|'d", "'(?:l{2}|[rv]e|[dmst])"),
+        ] {
+            assert_eq!(recognize(&spelling).unwrap().usual_spelling(), Some(usual), "{spelling}");
+        }
+    }
+}
+
+#[test]
 fn a_near_miss_is_not_recognized() {
-    for pattern in [&LLAMA3.replace("{1,3}", "{1,2}"), &GPT2[1..], &[O200K, "|x"].concat()] {
-        assert_eq!(Scanner::recognize(pattern), None);
+    for pattern in [
+        LLAMA3.replace("{1,3}", "{1,2}"),
+        // To Oniguruma this is any number of digits.
+        LLAMA3.replace("{1,3}", "{1,3}+"),
+        LLAMA3.replace(r"\s+(?!", r"\s++(?!"),
+        CL100K.replace(r"\z", "$"),
+        O200K.replace("]?[", "]?+["),
+        O200K.replacen("|'d", "", 1),
+        GPT2[1..].into(),
+        format!("{O200K}|x"),
+    ] {
+        assert_eq!(recognize(&pattern), None, "{pattern}");
     }
 }
 

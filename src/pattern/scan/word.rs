@@ -1,6 +1,6 @@
 //! One word at a time: the pattern's alternatives, tried in its order.
 
-use super::{Contractions, Digits, Family, Letters, Scanner};
+use super::rules::{Contractions, Digits, Family, Letters, Scanner};
 use crate::text::unicode::{Class, class};
 
 /// A set of [`Class`]es.
@@ -81,7 +81,7 @@ impl Scanner {
             Contractions::Ignored => return None,
             Contractions::LowerCaseWords => 0,
             // The long s folds to `s`.
-            _ if rest.starts_with("ſ".as_bytes()) => return Some(3),
+            _ if self.long_s_is_s && rest.starts_with("ſ".as_bytes()) => return Some(3),
             _ => 0x20,
         };
         match [0, 1].map(|i| rest.get(i).map_or(0, |byte| byte | case_bit)) {
@@ -107,12 +107,13 @@ impl Scanner {
         if self.letters != Letters::ByCase {
             return run(text, at, |c| is(c, letters));
         }
-        let capitals_end = run(text, at, |c| is(c, letters & !LOWER));
-        let mut end = run(text, capitals_end, |c| is(c, letters & !UPPER));
+        let has_case = |c: char, case| (c.is_ascii() || !self.only_ascii_has_case) && is(c, case);
+        let capitals_end = run(text, at, |c| is(c, letters) && !has_case(c, LOWER));
+        let mut end = run(text, capitals_end, |c| is(c, letters) && !has_case(c, UPPER));
         if end == capitals_end {
             // The regex prefers a word that ends in a small letter, and backtracks to find one:
             // uncased letters serve.
-            let kept = text[at..end].trim_end_matches(|c| is(c, UPPER)).len();
+            let kept = text[at..end].trim_end_matches(|c| has_case(c, UPPER)).len();
             if kept > 0 {
                 end = at + kept;
             }

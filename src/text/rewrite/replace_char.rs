@@ -1,7 +1,8 @@
 //! Replacing one character wherever it occurs, as is done to every space on the way to `▁`.
 
 use super::{Short, Writer};
-use crate::{pattern::ByteSet, text::utf8::char_at};
+use crate::pattern::ByteSet;
+use crate::text::{unicode::CharSet, utf8::char_at};
 use core::ops::Range;
 
 /// How SentencePiece spells a space.
@@ -15,7 +16,7 @@ pub struct ReplaceChar {
 
 impl ReplaceChar {
     pub fn new(old: char, new: Short) -> Self {
-        Self { old, new, first_byte: ByteSet::of_first_byte(old) }
+        Self { old, new, first_byte: ByteSet::of_set(&CharSet::only(old)) }
     }
 
     /// If this turns spaces into `▁`, makes it turn `▁` into spaces. Either way the two end up as

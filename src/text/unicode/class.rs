@@ -33,8 +33,6 @@ pub const WORD: Properties = 1 << 9;
 pub const PUNCTUATION: Properties = 1 << 10;
 /// [`char::is_numeric`].
 pub const NUMERIC: Properties = 1 << 11;
-/// `\d`, in Unicode 16.
-pub const DIGIT: Properties = 1 << 12;
 
 impl Class {
     /// This class alone.

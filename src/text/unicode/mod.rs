@@ -17,17 +17,19 @@ macro_rules! runs {
     };
 }
 
+mod char_set;
 mod class;
 pub mod decomposition;
 mod grapheme;
 mod grapheme_kind;
+pub mod named;
 mod runs;
 
 use runs::Runs;
 
+pub use char_set::CharSet;
 pub use class::{
-    Class, DIGIT, NUMERIC, PUNCTUATION, Properties, WORD, class, is_word, properties,
-    properties_under,
+    Class, NUMERIC, PUNCTUATION, Properties, WORD, class, is_word, properties, properties_under,
 };
 pub use grapheme::{is_grapheme_boundary, joins_a_neighbour};
 

@@ -17,8 +17,23 @@ impl Runs {
 
     #[inline(never)]
     pub fn get(&self, c: char) -> u8 {
-        let ends = self.ends.get_or_init(|| Box::new(running_sums(self.lengths)));
-        self.values[ends.partition_point(|&end| end <= c as u32)]
+        self.values[self.ends().partition_point(|&end| end <= c as u32)]
+    }
+
+    /// The code points at which the value starts or stops being `wanted`, in order.
+    pub fn edges(&self, wanted: &dyn Fn(u8) -> bool) -> Vec<u32> {
+        let (mut edges, mut start) = (Vec::new(), 0);
+        for (&value, &end) in self.values.iter().zip(self.ends()) {
+            if wanted(value) != (edges.len() % 2 == 1) {
+                edges.push(start);
+            }
+            start = end;
+        }
+        edges
+    }
+
+    fn ends(&self) -> &[u32] {
+        self.ends.get_or_init(|| Box::new(running_sums(self.lengths)))
     }
 }
 

@@ -25,7 +25,7 @@ impl Block {
     /// The top bit of each lane.
     #[inline(always)]
     pub fn mask(self, lanes: u8x64) -> u64 {
-        lanes.to_bitmask() >> self.early
+        lanes.to_bitmask().unbounded_shr(self.early)
     }
 
     #[inline(always)]
