@@ -9,11 +9,6 @@ import type { BatchOptions, EncodeOptions, Side } from "./types.ts";
 
 export { call, checkRoom };
 
-/** A tokenizer that opens the `toBytes` file from `read` on first use, and that no importer can change or free. */
-export function sharedTokenizer(read: () => Uint8Array): Tokenizer {
-  return Tokenizer.shared(read);
-}
-
 /** The engine's id of a tokenizer. Anything else is refused. */
 export function handleOf(tokenizer: Tokenizer): number {
   if (!(tokenizer instanceof Tokenizer)) throw mustBe("tokenizer", "a Tokenizer", tokenizer);

@@ -59,8 +59,8 @@ export class Tokenizer {
   }
 
   /** @internal */
-  static shared(read: () => Uint8Array): Tokenizer {
-    return new Tokenizer(new Handle(() => openFile(read())));
+  static shared(open: () => number): Tokenizer {
+    return new Tokenizer(new Handle(open));
   }
 
   /** The ids of `text`, within the model's template. */

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { installDependencies } from "./build/dependencies.js";
 import { generated } from "./build/system.js";
-import { buildUnpacker, buildWasm, MODULES } from "./build/wasm.js";
+import { buildWasm, MODULES } from "./build/wasm.js";
 
 const options = { quick: { type: "boolean" }, names: { type: "boolean" }, only: { type: "string" } };
 const { quick, names, only } = parseArgs({ options }).values;
@@ -18,7 +18,6 @@ for (const name of MODULES) {
   const isKept = only && only !== name && existsSync(join(generated, `${name}.js`));
   if (!isKept) await buildWasm(name, quick ? "quick" : names ? "names" : "release");
 }
-await buildUnpacker();
 
 // This step imports the dependencies that were only just installed.
 const { assemblePackage } = await import("./build/package.js");

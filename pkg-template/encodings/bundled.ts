@@ -1,6 +1,7 @@
-import { sharedTokenizer } from "../internal.ts";
-import type { Tokenizer } from "../tokenizer.ts";
-import { fromBase64 } from "../wasm/base64.ts";
+import { call, writeTexts } from "../bridge.ts";
+import { Tokenizer } from "../tokenizer.ts";
 
-/** A bundled encoding. Its data is one string, which engines parse far more cheaply than a huge literal. */
-export const bundled = (data: string): Tokenizer => sharedTokenizer(() => fromBase64([data]));
+/** A bundled encoding. It opens on first use, and no importer can change or free it. */
+export function bundled(parts: readonly string[]): Tokenizer {
+  return Tokenizer.shared(() => call((engine) => engine.openBundled(writeTexts(parts))));
+}

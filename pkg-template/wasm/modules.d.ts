@@ -12,6 +12,6 @@ declare module "*?script" {
 }
 
 declare module "vocabulary:*" {
-  /** A bundled encoding's `toBytes` file, in base64. */
-  export const data: string;
+  /** A bundled encoding, as bindings/engine/src/bundled.rs reads it. */
+  export const parts: readonly string[];
 }

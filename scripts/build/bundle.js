@@ -2,7 +2,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { build } from "rolldown";
+import { adaptedGlue } from "./glue.js";
 import { standInFor } from "./inline.js";
+import { COMMON_MODULES, LITE_MODULES, liteCopies } from "./lite.js";
 import { pkg, readJson, root } from "./system.js";
 
 const template = join(root, "pkg-template");
@@ -72,25 +74,6 @@ const deferredRegexTranslator = {
   },
 };
 
-/** What has to change in wasm-bindgen's output. */
-const GLUE_EDITS = [
-  // Its asynchronous loader is unused, and bundlers would look for the file that it names.
-  [", __wbg_init as default", ""],
-  // It is always given a compiled module, but Next's edge runtime makes that in another realm.
-  ["!(module instanceof WebAssembly.Module)", "false"],
-];
-
-const trimmedGlue = {
-  name: "trimmed-glue",
-  transform(code, path) {
-    if (!/generated[\\/]\w+\.js$/.test(path)) return;
-    return GLUE_EDITS.reduce((edited, [before, after]) => {
-      if (!edited.includes(before)) throw new Error(`wasm-bindgen no longer writes \`${before}\`; update GLUE_EDITS.`);
-      return edited.replace(before, after);
-    }, code);
-  },
-};
-
 /** The vocabularies stay in files of their own, which all the flavours of one module format share. */
 const sharedVocabularies = ({ format }) => ({
   name: "shared-vocabularies",
@@ -113,7 +96,7 @@ const scripts = ({ platform }) => ({
   resolveId: (specifier, importer) => (specifier.endsWith("?script") ? join(dirname(importer), specifier) : undefined),
   async load(path) {
     if (!path.endsWith("?script")) return;
-    const plugins = [platform === "node" && nodeTwins, withoutWasm, trimmedGlue];
+    const plugins = [platform === "node" && nodeTwins, withoutWasm, adaptedGlue];
     const script = await asOneScript(path.replace(/\?script$/, ""), platform === "node" ? "cjs" : "iife", plugins);
     return { code: `export default ${JSON.stringify(script)};`, moduleType: "js" };
   },
@@ -132,10 +115,11 @@ export async function bundle(name) {
     makeAbsoluteExternalsRelative: false,
     transform: { ...COMMON.transform, ...(format === "cjs" && { inject }) },
     plugins: [
+      liteCopies,
       platform === "node" && [nodeTwins, deferredRegexTranslator],
       scripts(flavour),
       wasmModules(flavour),
-      trimmedGlue,
+      adaptedGlue,
       sharedVocabularies(flavour),
     ],
     output: {
@@ -148,7 +132,11 @@ export async function bundle(name) {
       minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
       // Each file is another wait at start-up, so what the entries share is one.
       codeSplitting: {
-        groups: [{ name: "core", test: /pkg-template[\\/](index|internal|encodings[\\/]bundled)\.ts$/ }],
+        groups: [
+          { name: "common", test: COMMON_MODULES },
+          { name: "lite", test: LITE_MODULES },
+          { name: "core", test: /pkg-template[\\/](index|internal|encodings[\\/]bundled)\.ts$/ },
+        ],
       },
       // Jest has no `import()` without a flag.
       dynamicImportInCjs: false,

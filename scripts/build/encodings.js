@@ -1,10 +1,11 @@
-// Converts OpenAI's rank files to the compact format, with the package that was just built.
+// Converts OpenAI's rank files to the form of bindings/engine/src/bundled.rs, with the package that was just built.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
+import { spellPairs } from "./pairs.js";
 import { stored } from "./store.js";
-import { fail, fingerprint, generated, pkg, root } from "./system.js";
+import { fail, filesIn, fingerprint, pkg, readJson, root } from "./system.js";
 
 /** The sums that OpenAI's tiktoken expects of its rank files. */
 const SHA256 = {
@@ -56,21 +57,35 @@ function readRanks(name) {
   return ranks;
 }
 
+/** Stores the parts for each rank file's merges, and those for each encoding's pattern and special tokens. */
 async function convert(folder) {
   const { Tokenizer } = await import(pathToFileURL(join(pkg, "node/index.js")));
+  const converted = {};
   for (const [name, { ranks, ...options }] of Object.entries(ENCODINGS)) {
-    writeFileSync(join(folder, name), Tokenizer.from(readRanks(ranks), options).toBytes());
+    const tokenizer = Tokenizer.from(readRanks(ranks), options);
+    const { model, pre_tokenizer: split } = tokenizer.toJSON();
+    const pattern = split.pretokenizers?.[0].pattern.Regex ?? "";
+    converted[name] = {
+      merges: name === ranks ? spellPairs(model.merges.map((pair) => pair.map((token) => model.vocab[token]))) : [],
+      rest: [pattern, ...tokenizer.addedTokens.map(({ id, content }) => `${id} ${content}`)],
+    };
   }
+  writeFileSync(join(folder, "parts.json"), JSON.stringify(converted));
 }
 
-/** Writes pkg/data/: for each encoding, one string as an ES module and as CommonJS. */
+/** Writes pkg/data/: each encoding's parts, as an ES module and as CommonJS. Those with one rank file share its merges. */
 export async function writeEncodings() {
-  const inputs = [fileURLToPath(import.meta.url), join(generated, "engine_bg.wasm")];
-  const converted = await stored(`encodings-${fingerprint(inputs)}`, convert);
+  const inputs = ["scripts/build/encodings.js", "scripts/build/pairs.js", "src/format/ranks", "src/spec/patterns.rs"];
+  const folder = await stored(`encodings-${fingerprint(inputs.flatMap((path) => filesIn(join(root, path))))}`, convert);
   mkdirSync(join(pkg, "data"));
-  for (const name of Object.keys(ENCODINGS)) {
-    const base64 = readFileSync(join(converted, name), "base64");
-    writeFileSync(join(pkg, `data/${name}.js`), `export const data = "${base64}";\n`);
-    writeFileSync(join(pkg, `data/${name}.cjs`), `exports.data = "${base64}";\n`);
+  for (const [name, { merges, rest }] of Object.entries(readJson(join(folder, "parts.json")))) {
+    const { ranks } = ENCODINGS[name];
+    const [own, parts] = [JSON.stringify(merges), `parts = merges.concat(${JSON.stringify(rest)});\n`];
+    const [esm, cjs] =
+      name === ranks
+        ? [`export const merges = ${own};`, `const merges = (exports.merges = ${own});`]
+        : [`import { merges } from "./${ranks}.js";`, `const { merges } = require("./${ranks}.cjs");`];
+    writeFileSync(join(pkg, `data/${name}.js`), `${esm}\nexport const ${parts}`);
+    writeFileSync(join(pkg, `data/${name}.cjs`), `${cjs}\nexports.${parts}`);
   }
 }

@@ -1,38 +1,44 @@
 // The JavaScript that stands for a `.wasm` import: a function that returns the compiled module.
-import { readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { compress } from "lzma1";
-import { stored } from "./store.js";
-import { fingerprint } from "./system.js";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 
-/** A file as an array of base64 strings. V8 would copy one long string several times as it parses and decodes it. */
-const asBase64 = (path) => JSON.stringify(readFileSync(path, "base64").match(/.{1,16384}/g));
+/** The characters that pkg-template/wasm/spelling.ts reads: its letters, and then its two escapes. */
+export const PLAIN_CHARACTERS = Array.from({ length: 95 }, (_, i) => String.fromCharCode(32 + i)).filter(
+  (character) => !`"'\`\\$<`.includes(character),
+);
 
 /** For runtimes that compile no wasm at run time. */
 const imported = (path, query) => `
   import compiled from "../wasm/${basename(path)}${query}";
   export default () => compiled;`;
 
-/** For servers, where start-up matters and size does not. It is still inlined, since server bundlers lose files. */
-const plain = (path) => `
+/**
+ * For servers, where start-up matters and size does not. It is still inlined, since server bundlers lose files.
+ * V8 would copy one long string several times as it parses and decodes it.
+ */
+const inBase64 = (path) => `
   import { fromBase64 } from "../wasm/base64.ts";
-  const wasm = ${asBase64(path)};
+  const wasm = ${JSON.stringify(readFileSync(path, "base64").match(/.{1,16384}/g))};
   export default () => new WebAssembly.Module(fromBase64(wasm));`;
 
-/** For browsers. Base64 hides the repeats in wasm from gzip, but of compressed data gzip recovers its whole cost. */
-async function packed(path) {
+/** For browsers, where it is served compressed. */
+function spelled(path) {
   const wasm = readFileSync(path);
-  const folder = await stored(`lzma-${fingerprint([path])}`, (draft) =>
-    writeFileSync(join(draft, "lzma"), compress(wasm)),
-  );
+  const counts = new Array(256).fill(0);
+  for (const byte of wasm) counts[byte]++;
+  const ranking = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+
+  const letters = PLAIN_CHARACTERS.slice(0, -2);
+  const byRank = ["", ...PLAIN_CHARACTERS.slice(-2)].flatMap((prefix) => letters.map((letter) => prefix + letter));
+  const spellings = counts.map((_, byte) => byRank[ranking.indexOf(byte)]);
+  const text = Array.from(wasm, (byte) => spellings[byte]).join("");
   return `
-    import { fromBase64 } from "../wasm/base64.ts";
-    import { unpack } from "../wasm/unpack.ts";
-    const packed = ${asBase64(join(folder, "lzma"))};
-    export default () => new WebAssembly.Module(unpack(fromBase64(packed), ${wasm.length}));`;
+    import { fromSpelling } from "../wasm/spelling.ts";
+    const wasm = ${JSON.stringify(text.match(/.{0,8191}[^}~]/g))};
+    export default () => new WebAssembly.Module(fromSpelling(wasm, [${ranking}], ${wasm.length}));`;
 }
 
 export function standInFor(path, { platform, wasmQuery }) {
   if (wasmQuery !== undefined) return imported(path, wasmQuery);
-  return platform === "node" || basename(path) === "unpack_bg.wasm" ? plain(path) : packed(path);
+  return platform === "node" ? inBase64(path) : spelled(path);
 }

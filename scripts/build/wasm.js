@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { crateLicenses } from "./licenses.js";
 import { isStored, stored } from "./store.js";
 import { filesIn, fingerprint, generated, root, run } from "./system.js";
-import { TARGET, useRust, useWasmTools } from "./toolchain.js";
+import { TARGET, useWasmTools } from "./toolchain.js";
 
 const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue", "sign-ext"];
 
@@ -29,11 +29,12 @@ const MODES = {
 };
 
 /**
- * The crates of bindings/. Each is compiled again when a path that it `uses` changes, but for those that it `ignores`.
- * One that is `small` gives up some speed for size.
+ * The wasm modules, each a `crate` of bindings/. Each is compiled again when a path that it `uses` changes, but for those that it `ignores`.
+ * One that is `small` gives up some speed for size. One with `features` has those in place of the default ones.
  */
 const CRATES = {
   engine: { uses: ["build", "src"], ignores: ["src/train", "src/chat"] },
+  lite: { crate: "engine", features: [], uses: ["build", "src"], ignores: ["src/train", "src/chat"], small: true },
   train: { uses: ["build", "src"], ignores: ["src/chat"] },
 };
 
@@ -42,8 +43,8 @@ export const MODULES = Object.keys(CRATES);
 const FOR_SIZE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "z" }, optimize: ["-Oz"] };
 
 function sourcesOf(name) {
-  const { uses, ignores = [] } = CRATES[name];
-  const paths = ["Cargo.toml", "Cargo.lock", ".cargo", ...uses, `bindings/${name}`];
+  const { crate = name, uses, ignores = [] } = CRATES[name];
+  const paths = ["Cargo.toml", "Cargo.lock", ".cargo", ...uses, `bindings/${crate}`];
   const files = [fileURLToPath(import.meta.url), ...paths.flatMap((path) => filesIn(join(root, path)))];
   return files.filter((file) => !ignores.some((folder) => file.startsWith(join(root, folder) + sep)));
 }
@@ -61,7 +62,10 @@ function environment(profile) {
 function finish(name, optimize, folder) {
   const wasm = join(folder, `${name}_bg.wasm`);
   if (optimize) run("wasm-opt", [wasm, "-o", wasm, ...optimize, ...FEATURES.map((feature) => `--enable-${feature}`)]);
-  writeFileSync(join(folder, `${name}.licenses.json`), JSON.stringify(crateLicenses(`subword-${name}`, TARGET)));
+  writeFileSync(
+    join(folder, `${name}.licenses.json`),
+    JSON.stringify(crateLicenses(`subword-${CRATES[name].crate ?? name}`, TARGET)),
+  );
 }
 
 function compile(name, { profile, optimize }, folder) {
@@ -69,7 +73,9 @@ function compile(name, { profile, optimize }, folder) {
   const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--no-opt"];
   const output = ["--out-dir", folder, "--out-name", name];
   const env = environment(profile);
-  run("wasm-pack", ["--log-level", "error", "build", `bindings/${name}`, ...flags, ...output], { env });
+  const { crate = name, features } = CRATES[name];
+  const forCargo = features ? ["--", "--no-default-features", `--features=${features}`] : [];
+  run("wasm-pack", ["--log-level", "error", "build", `bindings/${crate}`, ...flags, ...output, ...forCargo], { env });
   rmSync(join(folder, ".gitignore"), { force: true });
   finish(name, optimize, folder);
 }
@@ -81,18 +87,5 @@ export async function buildWasm(name, mode) {
   const chosen = mode === "quick" && isStored(`${key}-release`) ? "release" : mode;
   const settings = chosen === "release" && CRATES[name].small ? FOR_SIZE : MODES[chosen];
   const folder = await stored(`${key}-${chosen}`, (draft) => compile(name, settings, draft));
-  cpSync(folder, generated, { recursive: true });
-}
-
-/** Puts bindings/unpack into pkg-template/generated. It has no glue, and is always built for size. */
-export async function buildUnpacker() {
-  const sources = [fileURLToPath(import.meta.url), join(root, "Cargo.lock"), ...filesIn(join(root, "bindings/unpack"))];
-  const folder = await stored(`unpack-${fingerprint(sources)}`, (draft) => {
-    useRust();
-    const env = environment({ CARGO_PROFILE_RELEASE_OPT_LEVEL: "s", CARGO_TARGET_DIR: join(root, "target") });
-    run("cargo", ["build", "--release", "--target", TARGET, "--package", "subword-unpack"], { env });
-    cpSync(join(root, "target", TARGET, "release/subword_unpack.wasm"), join(draft, "unpack_bg.wasm"));
-    finish("unpack", ["-Oz"], draft);
-  });
   cpSync(folder, generated, { recursive: true });
 }

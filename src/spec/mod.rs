@@ -3,6 +3,7 @@
 //! Every file format is read into a [`Spec`] and written from one, and the engine is compiled from
 //! one. Legacy spellings and nested sequences end in the readers, so each idea has one form here.
 
+mod byte_merges;
 mod decoder;
 mod model;
 mod normalizer;

@@ -65,8 +65,9 @@ describe("Chromium", () => {
     expect(await pageOutput(join(app.folder, "dist"), "")).toEqual(EXPECTED);
 
     const code = output.map((chunk) => chunk.code ?? "").join("");
-    // The engine, its unpacker and one vocabulary; the tokenizer.json is not base64.
-    expect(code.match(/([\w+/]{5000,}\W*)+/g)).toHaveLength(3);
+    // The engine is spelled in pieces, and a vocabulary has four long parts.
+    expect(code.match(/new WebAssembly\.Module\([\w$]+\(/g)).toHaveLength(1);
+    expect(code.match(/[^"'`]{20000,}/g)).toHaveLength(4);
   });
 
   test("runs it from a plain script tag", async () => {

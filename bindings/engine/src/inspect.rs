@@ -40,18 +40,6 @@ pub fn with_traits(content: &str, traits: u8) -> AddedToken {
     }
 }
 
-/// The id of the token in the inbox that ends at `end`, as the vocabulary spells it.
-#[wasm_bindgen(js_name = tokenToId)]
-pub fn token_to_id(handle: Handle, end: usize) -> Outcome<Option<u32>> {
-    with_call(handle, 0, |call| Ok(call.tokenizer.token_to_id(call.inbox.text(0..end))))
-}
-
-/// The vocabulary's spelling of an id.
-#[wasm_bindgen(js_name = idToToken, unchecked_return_type = "string | undefined")]
-pub fn id_to_token(handle: Handle, id: u32) -> Outcome<JsValue> {
-    with_tokenizer(handle, |tokenizer| Ok(tokenizer.id_to_token(id).into()))
-}
-
 /// A `Description`: see pkg-template/tokenizer/vocabulary.ts.
 #[wasm_bindgen]
 pub fn describe(handle: Handle) -> Outcome<JsValue> {

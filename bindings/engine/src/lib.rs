@@ -3,6 +3,8 @@
 //! A tokenizer is a handle. On the hot calls, JavaScript writes texts straight into a buffer that
 //! stays in place, and reads the results from where they lie, so nothing is allocated here.
 
+#![cfg_attr(not(feature = "whole"), allow(dead_code))]
+
 // How a call arrives and returns.
 mod allocator;
 mod call;
@@ -16,12 +18,23 @@ mod state;
 mod tokenizers;
 mod utf16;
 
-// The calls.
+// The calls that `subword/lite/…` makes too.
 mod budget;
-mod chunk;
-mod collate;
+mod bundled;
 mod decode;
 mod encode;
+mod tokens;
+
+// The other calls.
+#[cfg(feature = "whole")]
+mod chunk;
+#[cfg(feature = "whole")]
+mod collate;
+#[cfg(feature = "whole")]
+mod decode_more;
+#[cfg(feature = "whole")]
 mod explain;
+#[cfg(feature = "whole")]
 mod files;
+#[cfg(feature = "whole")]
 mod inspect;
