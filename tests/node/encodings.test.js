@@ -32,6 +32,11 @@ test.each(["o200k_base", "cl100k_base", "p50k_base", "r50k_base"])("%s is all th
   expect(bundled.specialTokens).toEqual(opened.specialTokens);
 });
 
+test("o200k_harmony has a start token too", async () => {
+  const { specialTokens } = (await import("subword/o200k_harmony")).default;
+  expect(specialTokens).toEqual({ bos: "<|startoftext|>", eos: "<|endoftext|>" });
+});
+
 describe("subword/openai", () => {
   test("maps model names as tiktoken does", () => {
     for (const [encoding, names] of Object.entries(known)) {

@@ -58,9 +58,11 @@ fn read(parts: &[&str]) -> Result<Spec> {
         let (pattern, behavior) = (Pattern::Regex(pattern.into()), SplitBehavior::Isolated);
         vec![PreTokenizer::Split { pattern, behavior, invert: false }, bytes(false)]
     };
+    let known = |token: &str| added_tokens.iter().any(|added| added.content == token);
+    [spec.settings.roles.bos, spec.settings.roles.eos] =
+        ["<|startoftext|>", "<|endoftext|>"].map(|token| known(token).then(|| token.into()));
     spec.added_tokens = added_tokens;
     spec.decoders = Some(vec![Decoder::ByteLevel]);
-    spec.settings.roles.eos = Some("<|endoftext|>".into());
     spec.settings.split_special_tokens = true;
     Ok(spec)
 }
