@@ -18,7 +18,7 @@ use crate::{
         unicode::{self, Class},
     },
 };
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use delimiter::Delimiter;
 use metaspace::Metaspace;
@@ -26,7 +26,7 @@ use metaspace::Metaspace;
 enum Step {
     Delimiter(Delimiter),
     Scan(Scanner),
-    Metaspace(Metaspace),
+    Metaspace(Box<Metaspace>),
     /// Spells each byte as a printable character.
     ByteLevel,
     FixedLength(usize),
@@ -162,14 +162,14 @@ fn compile(spec: &PreTokenizer, steps: &mut Vec<Step>) -> Result<()> {
             if add_prefix_space {
                 let prefix =
                     spec::Metaspace { replacement: ' ', prepend: Prepend::Always, split: false };
-                steps.push(Step::Metaspace(Metaspace::new(prefix)));
+                steps.push(Step::Metaspace(Metaspace::new(prefix).into()));
             }
             if use_regex {
                 steps.push(Step::Scan(Scanner::GPT2));
             }
             Step::ByteLevel
         }
-        PreTokenizer::Metaspace(options) => Step::Metaspace(Metaspace::new(options)),
+        PreTokenizer::Metaspace(options) => Step::Metaspace(Metaspace::new(options).into()),
         PreTokenizer::Split { ref pattern, behavior, invert } => split(pattern, behavior, invert)?,
         PreTokenizer::WhitespaceSplit => Step::Delimiter(whitespace()),
         PreTokenizer::Punctuation(behavior) => having(unicode::PUNCTUATION, behavior),
