@@ -1,6 +1,7 @@
 import { type Encoding, Tokenizer, TokenizerError } from "subword";
 import { countChat } from "subword/chat";
 import { pack } from "subword/collate";
+import lite from "subword/lite/o200k_base";
 import o200k from "subword/o200k_base";
 import { encodingForModel } from "subword/openai";
 import { createPool } from "subword/pool";
@@ -13,7 +14,10 @@ export async function useEveryEntry(): Promise<number[]> {
   const trained = await train("text", { model: "byte-bpe", vocabSize: 300 });
   // @ts-expect-error Options are in camelCase.
   o200k.encode("text", { max_length: 8 });
+  // @ts-expect-error A lite encoding has only five calls.
+  lite.encodePlus("text");
   return [
+    lite.count("text", { allowedSpecial: "all" }),
     encoding.ids[0],
     (await pool.countBatch(["text"]))[0],
     countChat(trained, [{ role: "user", content: "text" }]),
