@@ -22,6 +22,8 @@ pub enum ErrorKind {
     UnknownText,
     /// Input past one of the [`limits`](crate::limits), or too large for the memory there is.
     LimitExceeded,
+    /// A chat template that is missing or malformed, or that refuses a conversation.
+    ChatTemplate,
 }
 
 impl ErrorKind {
@@ -34,6 +36,7 @@ impl ErrorKind {
             Self::UnknownId => "UNKNOWN_ID",
             Self::UnknownText => "UNKNOWN_TEXT",
             Self::LimitExceeded => "LIMIT_EXCEEDED",
+            Self::ChatTemplate => "CHAT_TEMPLATE",
         }
     }
 }

@@ -75,6 +75,19 @@ pub fn describe(handle: Handle) -> Outcome<JsValue> {
     })
 }
 
+/// The tokens that a config names beside the roles, such as `boi_token`: each name, then its token.
+#[wasm_bindgen(js_name = namedTokens)]
+pub fn named_tokens(handle: Handle) -> Outcome<Array> {
+    with_tokenizer(handle, |tokenizer| {
+        let all = Array::new();
+        for (name, spelling) in &tokenizer.spec().settings.named_tokens {
+            all.push(&name.into());
+            all.push(&spelling.into());
+        }
+        Ok(all)
+    })
+}
+
 /// The text in the inbox that ends at `end`, after the normalisers.
 #[wasm_bindgen]
 pub fn normalize(handle: Handle, end: usize) -> Outcome<String> {
