@@ -10,7 +10,7 @@ import { fits, truncate } from "./tokenizer/budget.ts";
 import { chunk } from "./tokenizer/chunk.ts";
 import { decode, decodeBatch, decodeStream, toId, toIds } from "./tokenizer/decode.ts";
 import { COUNT, ENCODING, encode, encodeBatch, IDS } from "./tokenizer/encode.ts";
-import { explain, nBest } from "./tokenizer/explain.ts";
+import { explain, explainWord, mergesOf, nBest } from "./tokenizer/explain.ts";
 import { Handle } from "./tokenizer/handle.ts";
 import { openFile, openFiles, READ_OPTIONS } from "./tokenizer/open.ts";
 import { ENCODE_OPTIONS } from "./tokenizer/options.ts";
@@ -132,6 +132,17 @@ export class Tokenizer {
   /** What each stage makes of `text`: the normalised text, the words, each token's bytes, and BPE's merges. */
   explain(text: string, options?: T.TextOptions): T.Explanation {
     return explain(this.handle.get(), this.vocabulary, text, options);
+  }
+
+  /** How the model cuts one of `explain`'s words: WordPiece's longest matches, or Unigram's best segmentations. */
+  explainWord(word: string): T.WordExplanation {
+    return explainWord(this.handle.get(), word);
+  }
+
+  /** The merges that build a BPE token, in order, or none if merges do not lead to it. */
+  mergesOf(id: number | bigint): T.Merge[] {
+    const [handle, checked] = [this.handle.get(), toId("id", id)];
+    return checked === undefined ? [] : mergesOf(handle, checked);
   }
 
   /** `text` after the normalisers. */

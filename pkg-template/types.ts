@@ -228,6 +228,16 @@ export interface ExplainedToken extends Span {
   merges: Merge[];
 }
 
+/** How a model cuts one word. */
+export interface WordExplanation {
+  /** Its family. */
+  model: "bpe" | "wordpiece" | "unigram" | "word";
+  /** For WordPiece, the rest of the word at each step, and the ids of the tokens that start it. It takes the last. */
+  steps: { rest: string; matches: Uint32Array }[];
+  /** For Unigram, up to five cuts, the most probable first. Each token's score is its log probability. */
+  segmentations: { id: number; score: number }[][];
+}
+
 /** One step of BPE. */
 export interface Merge {
   /** The first part's id. */

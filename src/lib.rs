@@ -52,5 +52,5 @@ pub use text::{
 };
 pub use tokenizer::{
     AllowedSpecial, ExplainedToken, ExplainedWord, Explanation, Sample, TextOptions, TokenKind,
-    Tokenizer,
+    Tokenizer, WordExplanation,
 };

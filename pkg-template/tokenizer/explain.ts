@@ -3,7 +3,7 @@
 import { call, writeText } from "../bridge.ts";
 import { checkInteger, checkOptions, checkString } from "../check.ts";
 import { Origin } from "../generated/engine.js";
-import type { ExplainedToken, Explanation, Segmentation, TextOptions } from "../types.ts";
+import type { ExplainedToken, Explanation, Merge, Segmentation, TextOptions, WordExplanation } from "../types.ts";
 import { TEXT_OPTIONS, textBlock } from "./options.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -34,6 +34,9 @@ function records<T>(numbers: Uint32Array, width: number, make: (...fields: numbe
   );
 }
 
+const toMerges = (numbers: Uint32Array): Merge[] =>
+  records(numbers, 5, (left, right, result, rank, index) => ({ left, right, result, rank, index }));
+
 export function explain(handle: number, vocabulary: Vocabulary, text: string, options?: TextOptions): Explanation {
   checkString("text", text);
   const block = textBlock(handle, checkOptions(options, TEXT_OPTIONS));
@@ -44,13 +47,21 @@ export function explain(handle: number, vocabulary: Vocabulary, text: string, op
   let [done, bytesStart, mergesStart] = [0, 0, 0];
   const tokens = records(stages.tokens, 7, (id, start, end, word, origin, bytesEnd, mergesEnd) => {
     const bytes = stages.bytes.slice(bytesStart, bytesEnd);
-    const steps = stages.merges.subarray(mergesStart, mergesEnd);
-    const merges = records(steps, 5, (left, right, result, rank, index) => ({ left, right, result, rank, index }));
+    const merges = toMerges(stages.merges.subarray(mergesStart, mergesEnd));
     [bytesStart, mergesStart] = [bytesEnd, mergesEnd];
     // A template's token has no word, which as a signed number is -1.
     return { id, token: spellings[done++], bytes, start, end, word: word | 0, kind: KINDS[origin as Origin], merges };
   });
   return { normalized, words, tokens };
+}
+
+export function explainWord(handle: number, word: string): WordExplanation {
+  checkString("word", word);
+  return call((engine) => engine.explainWord(handle, writeText(word)));
+}
+
+export function mergesOf(handle: number, id: number): Merge[] {
+  return toMerges(call((engine) => engine.mergesOf(handle, id)));
 }
 
 export function nBest(handle: number, vocabulary: Vocabulary, text: string, n: number): Segmentation[] {

@@ -47,8 +47,7 @@ impl WordPiece {
         &Sink { word, banned, .. }: &Sink,
         pieces: &mut Vec<(u32, usize)>,
     ) -> Option<()> {
-        let chars = || word.iter().filter(|&&byte| !is_continuation(byte)).count();
-        if word.len() > self.max_word_chars && chars() > self.max_word_chars {
+        if self.is_too_long(word) {
             return None;
         }
         pieces.clear();
@@ -61,5 +60,32 @@ impl WordPiece {
             from = self.continuing;
         }
         Some(())
+    }
+
+    /// For an explanation: where each step starts, and every token that fits there,
+    /// of which `spell` takes the last.
+    pub fn matches(&self, word: &[u8]) -> Vec<(usize, Vec<u32>)> {
+        let mut steps = Vec::new();
+        let (mut from, mut rest) = (Some(self.trie.root()), word);
+        if self.is_too_long(word) {
+            return steps;
+        }
+        while !rest.is_empty() {
+            // If nothing fits, the word ends here.
+            let (mut ids, mut longest) = (Vec::new(), rest.len());
+            for (len, id) in from.iter().flat_map(|&node| self.trie.prefixes_from(node, rest)) {
+                ids.push(id);
+                longest = len;
+            }
+            steps.push((word.len() - rest.len(), ids));
+            (from, rest) = (self.continuing, &rest[longest..]);
+        }
+        steps
+    }
+
+    #[inline]
+    fn is_too_long(&self, word: &[u8]) -> bool {
+        let chars = || word.iter().filter(|&&byte| !is_continuation(byte)).count();
+        word.len() > self.max_word_chars && chars() > self.max_word_chars
     }
 }

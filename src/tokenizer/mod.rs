@@ -9,6 +9,7 @@ mod check;
 mod control;
 mod encoder;
 mod explain;
+mod explain_word;
 mod gate;
 mod n_best;
 mod names;
@@ -22,7 +23,7 @@ mod trim;
 mod unfinished;
 
 use crate::{
-    Result, Spec, Tokens,
+    MergeStep, Result, Spec, Tokens,
     decode::Decoding,
     pattern::{RegexEngine, default_engine},
 };
@@ -32,6 +33,7 @@ use regex_automata::util::pool::Pool;
 use tables::{Scratch, Tables};
 
 pub use explain::{ExplainedToken, ExplainedWord, Explanation, TokenKind};
+pub use explain_word::WordExplanation;
 pub use options::{AllowedSpecial, Sample, TextOptions};
 
 /// Turns text into ids, and ids into text.
@@ -108,6 +110,16 @@ impl Tokenizer {
         let explainer =
             explain::Explainer { tables: &self.tables, bytes_of: &|id| self.token_bytes(id) };
         explainer.explain(text, options, add_special_tokens, &mut self.scratch.get())
+    }
+
+    /// How the model cuts one `word`, which is spelled as the vocabulary is.
+    pub fn explain_word(&self, word: &str) -> Result<WordExplanation> {
+        explain_word::explain_word(&self.tables, word)
+    }
+
+    /// The merges that build a BPE token, in order, or none if merges do not lead to it.
+    pub fn merges_of(&self, id: u32) -> Result<Vec<MergeStep>> {
+        explain_word::merges_of(&self.tables, id, &mut self.scratch.get())
     }
 
     /// The `n` most probable spellings of `text` under a Unigram model, the best first, each with

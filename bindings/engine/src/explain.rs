@@ -1,10 +1,10 @@
 //! What a tokenizer makes of the text in the inbox that ends at `end`, stage by stage.
 
-use crate::call::{Call, with_call};
+use crate::call::{Call, with_call, with_tokenizer};
 use crate::{failure::Outcome, host::record, options::Flag, tokenizers::Handle};
 use js_sys::{Array, Uint8Array, Uint32Array};
 use subword::reserve::{TryGrow, with_room};
-use subword::{MergeStep, Span, TokenKind, inputs::NO_WORD};
+use subword::{MergeStep, Span, TokenKind, WordExplanation, inputs::NO_WORD};
 use wasm_bindgen::prelude::*;
 
 /// Where a token came from.
@@ -48,15 +48,7 @@ pub fn explain(handle: Handle, flags: u32, end: usize) -> Outcome<JsValue> {
         let (mut tokens, mut bytes, mut merges) = (Vec::new(), Vec::new(), Vec::new());
         for token in &explained.tokens {
             bytes.try_extend_from_slice(&token.bytes)?;
-            for &MergeStep { merge, rank, index, .. } in &token.merges {
-                merges.try_extend_from_slice(&[
-                    merge.left,
-                    merge.right,
-                    merge.result,
-                    rank,
-                    index,
-                ])?;
-            }
+            push_merges(&token.merges, &mut merges)?;
             let ([start, end], word) = (units(token.span), token.word.unwrap_or(NO_WORD));
             let (origin, ends) = (Origin::from(token.kind) as u32, [bytes.len(), merges.len()]);
             tokens.try_extend_from_slice(&[token.id, start, end, word, origin])?;
@@ -70,6 +62,57 @@ pub fn explain(handle: Handle, flags: u32, end: usize) -> Outcome<JsValue> {
             ("tokens", column(&tokens)),
             ("bytes", Uint8Array::from(&bytes[..]).into()),
             ("merges", column(&merges)),
+        ]))
+    })
+}
+
+fn push_merges(steps: &[MergeStep], column: &mut Vec<u32>) -> subword::Result<()> {
+    for &MergeStep { merge, rank, index, .. } in steps {
+        column.try_extend_from_slice(&[merge.left, merge.right, merge.result, rank, index])?;
+    }
+    Ok(())
+}
+
+/// The merges that build a token, laid out as [`explain`] does.
+#[wasm_bindgen(js_name = mergesOf)]
+pub fn merges_of(handle: Handle, id: u32) -> Outcome<Vec<u32>> {
+    with_tokenizer(handle, |tokenizer| {
+        let mut column = Vec::new();
+        push_merges(&tokenizer.merges_of(id)?, &mut column)?;
+        Ok(column)
+    })
+}
+
+/// The `WordExplanation` of pkg-template/types.ts.
+#[wasm_bindgen(js_name = explainWord)]
+pub fn explain_word(handle: Handle, end: usize) -> Outcome<JsValue> {
+    with_call(handle, 0, |Call { tokenizer, inbox, .. }| {
+        let (steps, segmentations) = (Array::new(), Array::new());
+        let model = match &tokenizer.explain_word(inbox.text(0..end))? {
+            WordExplanation::WordPiece(taken) => {
+                for (rest, ids) in taken {
+                    let matches = Uint32Array::from(&ids[..]).into();
+                    steps.push(&record(&[("rest", rest.into()), ("matches", matches)]));
+                }
+                "wordpiece"
+            }
+            WordExplanation::Unigram(cuts) => {
+                for cut in cuts {
+                    let tokens = Array::new();
+                    for &(id, score) in cut {
+                        tokens.push(&record(&[("id", id.into()), ("score", score.into())]));
+                    }
+                    segmentations.push(&tokens);
+                }
+                "unigram"
+            }
+            WordExplanation::Bpe => "bpe",
+            _ => "word",
+        };
+        Ok(record(&[
+            ("model", model.into()),
+            ("steps", steps.into()),
+            ("segmentations", segmentations.into()),
         ]))
     })
 }

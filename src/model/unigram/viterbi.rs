@@ -186,6 +186,11 @@ impl Unigram {
         self.unknown.push_fused(tokens, sink)
     }
 
+    /// A token's log probability.
+    pub fn score(&self, id: u32) -> f64 {
+        self.scores[id as usize]
+    }
+
     pub fn unknown(&self) -> &Unknown {
         &self.unknown
     }
