@@ -74,16 +74,3 @@ fn classify(bytes: &[u8; BLOCK]) -> (u32, u32) {
     }
     (firsts, astral)
 }
-
-/// The byte offsets of UTF-16 `offsets` in `text`, which must be in order.
-pub fn to_bytes(text: &str, offsets: &mut [u32]) {
-    let (mut chars, mut units) = (text.chars(), 0);
-    for at in offsets {
-        while units < *at as usize
-            && let Some(c) = chars.next()
-        {
-            units += c.len_utf16();
-        }
-        *at = (text.len() - chars.as_str().len()) as u32;
-    }
-}

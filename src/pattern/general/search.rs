@@ -51,6 +51,10 @@ struct Search<'a> {
 impl Program {
     /// Reports the byte range of each match in `text`, from left to right.
     pub fn find_all(&self, text: &str, found: &mut dyn FnMut(Range<usize>)) -> Result<()> {
+        // No program is built without the feature, and saying so keeps the search out of the build.
+        if !cfg!(feature = "regex") {
+            return Ok(());
+        }
         let mut search = Search {
             program: self,
             text,

@@ -6,7 +6,7 @@ mod node;
 mod parser;
 mod reader;
 
-use crate::Result;
+use crate::{Result, error::bail};
 use alloc::{string::String, vec::Vec};
 use parser::Parser;
 
@@ -21,6 +21,9 @@ pub struct Parsed {
 }
 
 pub fn parse(source: &str, dialect: Dialect) -> Result<Parsed> {
+    if !cfg!(feature = "regex") {
+        bail!(Unsupported, "the pattern `{source}` needs the `regex` feature");
+    }
     let mut parser = Parser::new(source, dialect);
     let mut alternatives = parser.pattern()?.into_alternatives();
     alternatives.iter_mut().for_each(Node::settle_runs);
