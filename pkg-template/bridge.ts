@@ -2,6 +2,7 @@
 
 import { fromRefusal, type Refusal, TokenizerError } from "./errors.ts";
 import { compileRegex } from "./regex.ts";
+import type { Text } from "./types.ts";
 import { fromUtf16 } from "./utf16.ts";
 import { engine as instance } from "./wasm.ts";
 
@@ -135,26 +136,46 @@ function tooLarge(what: string, limit: number, advice: string): TokenizerError {
 }
 
 /** Writes `text` at the start of the inbox as UTF-8, and gives its end. A lone surrogate becomes U+FFFD. */
-export function writeText(text: string): number {
-  if (text.length * BYTES_PER_UNIT < inbox.length) return utf8.encodeInto(text, inbox).written;
+export function writeText(text: Text): number {
+  if (typeof text === "string" && text.length * BYTES_PER_UNIT < inbox.length)
+    return utf8.encodeInto(text, inbox).written;
   return writeTexts([text])[0];
 }
 
-/** Writes `texts` back to back, and gives the end of each. */
-export function writeTexts(texts: readonly string[]): Uint32Array {
+/** Writes `texts` back to back, and gives the end of each. Bytes that are not UTF-8 are refused. */
+export function writeTexts(texts: readonly Text[]): Uint32Array {
+  const ends = writeUnchecked(texts);
+  for (let i = 0; i < texts.length; i++) {
+    if (typeof texts[i] !== "string") engine().checkUtf8(ends[i] - texts[i].length, ends[i]);
+  }
+  return ends;
+}
+
+/** The same for a binding that takes any bytes. */
+export function writeUnchecked(texts: readonly Text[]): Uint32Array {
   const limit = engine().maxTextBytes();
-  const refusal = () => tooLarge("the text of one call is, as UTF-8,", limit, "pass it in parts");
-  let units = 0;
-  for (const text of texts) units += text.length;
+  const refusal = () => tooLarge("the text of one call is, as UTF-8,", limit, "pass it in parts, or to encodeStream");
+  let [units, most] = [0, 0];
+  for (const text of texts) {
+    units += text.length;
+    most += typeof text === "string" ? text.length * BYTES_PER_UNIT : text.length;
+  }
   if (units > limit) throw refusal();
 
-  const { buffer, byteOffset, length } = inboxOf(Math.min(units * BYTES_PER_UNIT, limit));
+  const { buffer, byteOffset, length } = inboxOf(Math.min(most, limit));
   const ends = new Uint32Array(texts.length);
   let end = 0;
   for (let i = 0; i < texts.length; i++) {
-    const { read, written } = utf8.encodeInto(texts[i], new Uint8Array(buffer, byteOffset + end, length - end));
-    if (read < texts[i].length) throw refusal();
-    end += written;
+    const [text, room] = [texts[i], new Uint8Array(buffer, byteOffset + end, length - end)];
+    if (typeof text === "string") {
+      const { read, written } = utf8.encodeInto(text, room);
+      if (read < text.length) throw refusal();
+      end += written;
+    } else {
+      if (text.length > room.length) throw refusal();
+      room.set(text);
+      end += text.length;
+    }
     ends[i] = end;
   }
   checkRoom(ends.byteLength);

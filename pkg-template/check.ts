@@ -28,6 +28,14 @@ export function checkString(name: string, value: unknown): string {
   return value;
 }
 
+/** A string, or bytes that are to be UTF-8. */
+export function checkText(name: string, value: unknown): string | Uint8Array {
+  if (typeof value === "string" || (ArrayBuffer.isView(value) && typeName(value) === "Uint8Array")) {
+    return value as string | Uint8Array;
+  }
+  throw mustBe(name, "a string or a Uint8Array of UTF-8", value);
+}
+
 export function checkStrings(name: string, value: unknown): readonly string[] {
   if (!Array.isArray(value)) throw mustBe(name, "an array of strings", value);
   const stray = value.findIndex((item) => typeof item !== "string");
@@ -35,10 +43,17 @@ export function checkStrings(name: string, value: unknown): readonly string[] {
   return value;
 }
 
+function checkWords(name: string, value: unknown): readonly unknown[] {
+  if (!Array.isArray(value)) throw mustBe(name, "an array of arrays of words", value);
+  for (let i = 0; i < value.length; i++) checkStrings(`${name}[${i}]`, value[i]);
+  return value;
+}
+
 /** Checks the texts of a batch, and their pairs if they have any. */
-export function checkTexts(texts: readonly string[], pairs: readonly string[] | undefined): void {
-  checkStrings("texts", texts);
-  if (pairs !== undefined && checkStrings("pairs", pairs).length !== texts.length) {
+export function checkTexts(texts: readonly unknown[], pairs?: readonly unknown[], isSplitIntoWords = false): void {
+  const check = checkBoolean("isSplitIntoWords", isSplitIntoWords) ? checkWords : checkStrings;
+  check("texts", texts);
+  if (pairs !== undefined && check("pairs", pairs).length !== texts.length) {
     const problem = `there are ${texts.length} texts and ${pairs.length} pairs`;
     throw new TokenizerError("INVALID_ARGUMENT", `${problem}; pass one pair for each text`);
   }
@@ -71,6 +86,7 @@ const COUNTERPARTS = new Map([
   ["textpair", ["pair", "pairs"]],
   ["returnoverflowingtokens", ["overflow"]],
   ["returnoffsetsmapping", ["offsets"]],
+  ["ispretokenized", ["isSplitIntoWords"]],
   ["pair", ["pairs"]],
   ["pairs", ["pair"]],
 ]);

@@ -6,16 +6,27 @@ import { call, writeIds, writeText, writeTexts } from "./bridge.ts";
 import { checkOptions, checkString, checkStrings } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
 import { loadPretrained, PRETRAINED_OPTIONS, type PretrainedOptions, saveFiles } from "./pretrained/index.ts";
+import { type AnyBatchOptions, encodeBatch, encodeWords, type Texts } from "./tokenizer/batch.ts";
 import { fits, truncate } from "./tokenizer/budget.ts";
 import { chunk } from "./tokenizer/chunk.ts";
+import { COUNT, ENCODING, IDS, type Reader } from "./tokenizer/columns.ts";
 import { decode, decodeBatch, decodeStream, toId, toIds } from "./tokenizer/decode.ts";
-import { COUNT, ENCODING, encode, encodeBatch, IDS } from "./tokenizer/encode.ts";
+import { encode } from "./tokenizer/encode.ts";
 import { explain, explainWord, mergesOf, nBest } from "./tokenizer/explain.ts";
 import { Handle } from "./tokenizer/handle.ts";
 import { openFile, openFiles, READ_OPTIONS } from "./tokenizer/open.ts";
 import { ENCODE_OPTIONS } from "./tokenizer/options.ts";
+import { countStream, encodeStream } from "./tokenizer/stream.ts";
 import { addTokens, Vocabulary } from "./tokenizer/vocabulary.ts";
 import type * as T from "./types.ts";
+
+type AnyOptions = T.EncodeOptions | T.WordsOptions;
+
+function encodeOne<R>(handle: number, text: T.Text | T.Words, options: AnyOptions | undefined, reader: Reader<R>): R {
+  return Array.isArray(text)
+    ? encodeWords(handle, text, options, reader)
+    : encode(handle, text as T.Text, options as T.EncodeOptions, reader);
+}
 
 /**
  * Turns text into a model's token ids, and back.
@@ -64,31 +75,52 @@ export class Tokenizer {
   }
 
   /** The ids of `text`, within the model's template. */
-  encode(text: string, options?: T.EncodeOptions): Uint32Array {
-    return encode(this.handle.get(), text, options, IDS);
+  encode(text: T.Text, options?: T.EncodeOptions): Uint32Array;
+  encode(words: T.Words, options: T.WordsOptions): Uint32Array;
+  encode(text: T.Text | T.Words, options?: AnyOptions): Uint32Array {
+    return encodeOne(this.handle.get(), text, options, IDS);
   }
 
-  /** The number of ids that `encode` gives. */
-  count(text: string, options?: T.EncodeOptions): number {
-    return encode(this.handle.get(), text, options, COUNT);
+  /** The number of ids that `encode` gives, in memory that does not grow with the text. */
+  count(text: T.Text, options?: T.EncodeOptions): number;
+  count(words: T.Words, options: T.WordsOptions): number;
+  count(text: T.Text | T.Words, options?: AnyOptions): number {
+    return encodeOne(this.handle.get(), text, options, COUNT);
   }
 
   /** The tokens as the vocabulary spells them (`Ġaward`, `##ing`). Here `addSpecialTokens` is off by default. */
-  tokenize(text: string, options?: T.EncodeOptions): string[] {
+  tokenize(text: T.Text, options?: T.EncodeOptions): string[];
+  tokenize(words: T.Words, options: T.WordsOptions): string[];
+  tokenize(text: T.Text | T.Words, options?: AnyOptions): string[] {
     const { addSpecialTokens = false, ...others } = checkOptions(options, ENCODE_OPTIONS);
-    return this.vocabulary.spell(this.encode(text, { addSpecialTokens, ...others }));
+    const all = { addSpecialTokens, ...others } as AnyOptions;
+    return this.vocabulary.spell(encodeOne(this.handle.get(), text, all, IDS));
   }
 
   /** The ids of a text or a pair, with masks, offsets, word ids and any overflow windows. */
-  encodePlus(text: string, options?: T.EncodeOptions): T.Encoding {
-    return encode(this.handle.get(), text, options, ENCODING);
+  encodePlus(text: string, options?: T.EncodeOptions): T.Encoding;
+  encodePlus(words: T.Words, options: T.WordsOptions): T.Encoding;
+  encodePlus(text: string | T.Words, options?: AnyOptions): T.Encoding {
+    return encodeOne(this.handle.get(), text, options, ENCODING);
   }
 
   /** Encodes many texts or pairs in one call, as ragged or padded rows. */
   encodeBatch(texts: readonly string[], options: T.BatchOptions & { offsets: true }): T.Batch & T.Alignment;
+  encodeBatch(texts: readonly T.Words[], options: T.WordsBatchOptions & { offsets: true }): T.Batch & T.Alignment;
+  encodeBatch(texts: readonly T.Words[], options: T.WordsBatchOptions): T.Batch;
   encodeBatch(texts: readonly string[], options?: T.BatchOptions): T.Batch;
-  encodeBatch(texts: readonly string[], options?: T.BatchOptions): T.Batch {
+  encodeBatch(texts: Texts, options?: AnyBatchOptions): T.Batch {
     return encodeBatch(this.handle.get(), texts, options);
+  }
+
+  /** Encodes a text of any length as it comes, in parts that may be cut anywhere. */
+  encodeStream(options?: T.TextOptions): T.EncodeStream {
+    return encodeStream(this.handle, options);
+  }
+
+  /** Like `encodeStream`, but gives only the number of ids. */
+  countStream(options?: T.TextOptions): T.CountStream {
+    return countStream(this.handle, options);
   }
 
   /** The text of `ids`. Bytes that are not valid UTF-8 become U+FFFD. */
@@ -102,6 +134,13 @@ export class Tokenizer {
     return call((engine) => engine.decodeBytes(this.handle.get(), writeIds(checked)));
   }
 
+  /** The bytes that a token stands for in the middle of a text: `▁the` is ` the`. */
+  tokenBytes(id: number | bigint): Uint8Array {
+    toId("id", id);
+    const [checked] = toIds([id] as T.Ids);
+    return call((engine) => engine.tokenBytes(this.handle.get(), checked));
+  }
+
   /** The text of each row of a batch, or of each array of ids. */
   decodeBatch(batch: Pick<T.Batch, "ids" | "rowStarts"> | readonly T.Ids[], options?: T.DecodeOptions): string[] {
     return decodeBatch(this.handle.get(), batch, options);
@@ -112,8 +151,8 @@ export class Tokenizer {
     return decodeStream(this.handle, options);
   }
 
-  /** Whether `text` has at most `maxTokens` tokens. It stops at the limit, however long the text is. */
-  fits(text: string, maxTokens: number, options?: T.TextOptions): boolean {
+  /** Whether `text` has at most `maxTokens` tokens. It stops reading soon after the limit. */
+  fits(text: T.Text, maxTokens: number, options?: T.TextOptions): boolean {
     return fits(this.handle.get(), text, maxTokens, options);
   }
 

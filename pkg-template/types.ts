@@ -3,6 +3,12 @@
 /** An end of a row of tokens. */
 export type Side = "left" | "right";
 
+/** A string, or its UTF-8. Bytes that are not UTF-8 are refused. */
+export type Text = string | Uint8Array;
+
+/** A text that is already split into words, as data for tagging comes. */
+export type Words = readonly string[];
+
 /** What a file may leave out. An option that does not apply to the file is refused. */
 export interface ReadOptions {
   /** For vocab.txt: whether text is lower-cased. By default, whether the file's words are all lower case. */
@@ -64,6 +70,14 @@ export interface EncodeOptions extends TextOptions, LengthOptions {
   pair?: string;
   /** Draw the tokens at random. Default: off. */
   sample?: boolean | SampleOptions;
+  isSplitIntoWords?: false;
+}
+
+/** The same for a text that is given as words. */
+export interface WordsOptions extends Omit<EncodeOptions, "pair" | "isSplitIntoWords"> {
+  /** Each word is tokenized by itself. `wordIds` index the words, and `offsets` lie within a token's word. */
+  isSplitIntoWords: true;
+  pair?: Words;
 }
 
 /** The options of `encodeBatch`. */
@@ -72,6 +86,27 @@ export interface BatchOptions extends Omit<EncodeOptions, "pair"> {
   pairs?: readonly string[];
   /** Also give `offsets`, `wordIds` and `sequenceIds`. */
   offsets?: boolean;
+}
+
+/** The same for texts that are given as words. */
+export interface WordsBatchOptions extends Omit<WordsOptions, "pair">, Pick<BatchOptions, "offsets"> {
+  pairs?: readonly Words[];
+}
+
+/** Encodes a text as it comes. What it gives joins to what `encode` gives for the whole text. */
+export interface EncodeStream {
+  /** Takes the next part, which may end anywhere. Gives the ids that no later text can change, which may be none. */
+  push(part: Text): Uint32Array;
+  /** Ends the text, gives the rest of its ids, and starts over. */
+  flush(): Uint32Array;
+}
+
+/** Counts a text as it comes. What it gives adds up to what `count` gives for the whole text. */
+export interface CountStream {
+  /** Takes the next part, and gives the number of ids that `EncodeStream` would. */
+  push(part: Text): number;
+  /** Ends the text, gives the number of its remaining ids, and starts over. */
+  flush(): number;
 }
 
 /** What a model reads, with one value per token. */

@@ -48,6 +48,7 @@ pub use spec::Spec;
 pub use text::{
     byte_level, rewrite,
     tokens::{Span, Tokens},
+    utf8,
     words::Words,
 };
 pub use tokenizer::{

@@ -1,24 +1,37 @@
-// One large batch on the calling thread, and then on pools of one and two workers.
+// Much text on the calling thread, and then on pools of one and two workers.
 import { createPool } from "subword/pool";
 import { duration, ratio, table, timeRepeatedly } from "../measure.mjs";
-import { cut, documents, KINDS } from "../texts.mjs";
+import { cut, library, speeches } from "../texts.mjs";
 import { open } from "../vocabularies.mjs";
 
 const USUAL = ["o200k_base", "xlm-roberta"];
 
+/** Each job, as a call of a tokenizer and as one of a pool. */
+function jobsOn(whole, repeating) {
+  const texts = cut(whole, 4999, 4000);
+  const same = (call) => [call, call];
+  return {
+    "`encodeBatch`, 5,000 texts": same((t) => t.encodeBatch(texts)),
+    "`countBatch`, the same": [(t) => texts.map((text) => t.count(text)), (pool) => pool.countBatch(texts)],
+    "`encode`, one text": same((t) => t.encode(whole)),
+    "`count`, one text": same((t) => t.count(whole)),
+    "`count`, one text that repeats": same((t) => t.count(repeating)),
+  };
+}
+
 export async function measure({ named, cap }) {
-  // Its words far outnumber the cache's slots, so a repeat is much like new text.
-  const texts = cut(KINDS.flatMap(documents).join(""), 4000, 1000);
-  const rows = [["4,000 texts of 1 kB, of all four kinds", "No pool", "1 worker", "2 workers", "Gain of 2 over 1"]];
+  // The library's words far outnumber the cache's slots, so each lap is much like new text.
+  const jobs = jobsOn(library(), cut(speeches(1e6).repeat(21), 1, 2e7)[0]);
+  const rows = [["20 MB", "", "No pool", "1 worker", "2 workers", "Gain of 2 over no pool"]];
   for (const name of named ?? USUAL) {
     const tokenizer = await open(name);
-    const times = [await timeRepeatedly(() => tokenizer.encodeBatch(texts), 5 * cap)];
-    for (const workers of [1, 2]) {
-      const pool = await createPool(tokenizer, { workers });
-      times.push(await timeRepeatedly(() => pool.encodeBatch(texts), 5 * cap));
-      await pool.close();
+    const pools = [await createPool(tokenizer, { workers: 1 }), await createPool(tokenizer, { workers: 2 })];
+    for (const [label, [alone, pooled]] of Object.entries(jobs)) {
+      const times = [await timeRepeatedly(() => alone(tokenizer), 10 * cap)];
+      for (const pool of pools) times.push(await timeRepeatedly(() => pooled(pool), 10 * cap));
+      rows.push([name, label, ...times.map(duration), ratio(times[0] / times[2])]);
     }
-    rows.push([name, ...times.map(duration), ratio(times[1] / times[2])]);
+    await Promise.all(pools.map((pool) => pool.close()));
     tokenizer.free();
   }
   return table(rows);

@@ -6,6 +6,7 @@ use subword::{
     Sample, Spec, TextOptions, Tokenizer, Tokens,
     decode::Stream,
     format::{self, ReadOptions},
+    inputs::{EncodeOptions, EncodeStream},
 };
 
 /// Some of everything that stages treat specially.
@@ -43,10 +44,14 @@ pub fn check_engine(spec: Spec, text: &str) {
     for [start, end] in tokens.spans {
         assert!(text.get(start as usize..end as usize).is_some(), "a span is whole characters");
     }
-    let beginning = &text[..text.floor_char_boundary(text.len() * 2 / 3)];
-    if let Some(settled) = tokenize(beginning, TextOptions { unfinished: true, ..plain }) {
-        assert!(ids.starts_with(&settled.ids), "settled tokens stay");
+    let bare = EncodeOptions { add_special_tokens: false, ..EncodeOptions::default() };
+    let (mut stream, mut streamed) = (EncodeStream::new(&bare).expect("it can stream"), vec![]);
+    for part in text.as_bytes().chunks(7) {
+        streamed.extend_from_slice(stream.push_bytes(&tokenizer, part).expect("it encodes whole"));
     }
+    streamed.extend_from_slice(stream.flush(&tokenizer).expect("it encodes whole"));
+    let whole = tokenizer.encode_batch([text], &bare).expect("it encodes whole");
+    assert_eq!(streamed, whole.tokens.ids, "a stream gives the ids of the whole");
     tokenize(text, TextOptions { sample: Some(Sample::default()), offsets: true, ..plain });
     let _ = tokenizer.n_best(text, 3);
 

@@ -2,20 +2,21 @@
 
 import { call, writeTexts } from "../bridge.ts";
 import { fits, truncate } from "../tokenizer/budget.ts";
+import { COUNT, IDS } from "../tokenizer/columns.ts";
 import { decode } from "../tokenizer/decode.ts";
-import { COUNT, encode, IDS } from "../tokenizer/encode.ts";
-import type { DecodeOptions, EncodeOptions, Ids, TextOptions, TruncateOptions } from "../types.ts";
+import { encode } from "../tokenizer/encode.ts";
+import type { DecodeOptions, EncodeOptions, Ids, Text, TextOptions, TruncateOptions } from "../types.ts";
 
 /** One of OpenAI's encodings, in a small download. Its answers are those of the whole `Tokenizer`. */
 export interface LiteTokenizer {
   /** The number of ids that `encode` gives. */
-  count(text: string, options?: EncodeOptions): number;
+  count(text: Text, options?: EncodeOptions): number;
   /** The ids of `text`. */
-  encode(text: string, options?: EncodeOptions): Uint32Array;
+  encode(text: Text, options?: EncodeOptions): Uint32Array;
   /** The text of `ids`. Bytes that are not valid UTF-8 become U+FFFD. */
   decode(ids: Ids, options?: DecodeOptions): string;
-  /** Whether `text` has at most `maxTokens` tokens. It stops at the limit, however long the text is. */
-  fits(text: string, maxTokens: number, options?: TextOptions): boolean;
+  /** Whether `text` has at most `maxTokens` tokens. It stops reading soon after the limit. */
+  fits(text: Text, maxTokens: number, options?: TextOptions): boolean;
   /** As much of `text` as encodes to at most `maxTokens` tokens, cut between whole characters. */
   truncate(text: string, maxTokens: number, options?: TruncateOptions): string;
 }

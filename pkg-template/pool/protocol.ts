@@ -1,21 +1,27 @@
 // What a pool and its workers say to each other. A worker answers each request once, in order.
 
 import type { ErrorCode } from "../errors.ts";
-import type { Batch, BatchOptions, EncodeOptions } from "../types.ts";
+import type { AnyBatchOptions, Texts } from "../tokenizer/batch.ts";
+import type { Cut, Part } from "../tokenizer/parts.ts";
+import type { Batch } from "../types.ts";
 
-/** A stretch of a batch, encoded by itself. */
-export interface Shard {
+/** What one job encodes: some whole texts of a batch, or a part of one. */
+export type Shard = { options: AnyBatchOptions } & ({ texts: Texts } | { part: Part<string> });
+
+/** A shard's rows, which are not padded. */
+export interface Rows {
   batch: Batch;
-  /** The number of its texts. */
-  samples: number;
-  /** What would widen its rows, if they are padded. */
-  padding: { id: number; typeId: number; side: "left" | "right" } | undefined;
+  /** How the engine is to pad them, once they have been joined with the others. */
+  padding: Uint32Array | undefined;
 }
 
 export interface Tasks {
   open(job: { module: WebAssembly.Module; bytes: Uint8Array }): void;
-  encode(job: { texts: string[]; options: BatchOptions }): Shard;
-  count(job: { texts: string[]; options: EncodeOptions }): Uint32Array;
+  /** A cut in each stretch, if it has one and the options allow it. */
+  cut(job: { stretches: string[]; options: AnyBatchOptions }): (Cut | undefined)[];
+  rows(job: Shard): Rows;
+  ids(job: Shard): Uint32Array;
+  count(job: Shard): Uint32Array;
 }
 
 export type Job<Task extends keyof Tasks> = Parameters<Tasks[Task]>[0];

@@ -1,11 +1,11 @@
 // Text within a number of tokens.
 
 import { call, writeText } from "../bridge.ts";
-import { checkInteger, checkOptions, checkString } from "../check.ts";
+import { checkInteger, checkOptions, checkString, checkText } from "../check.ts";
 import { Field, Keep } from "../generated/engine.js";
-import type { TextOptions, TruncateOptions } from "../types.ts";
+import type { Text, TextOptions, TruncateOptions } from "../types.ts";
 import { type Choices, choose, TEXT_OPTIONS, textBlock } from "./options.ts";
-import { head, tail } from "./shorten.ts";
+import { shortenForBudget } from "./shorten.ts";
 
 /** What stays, by the side that is cut. */
 const KEPT: Choices = [
@@ -14,12 +14,12 @@ const KEPT: Choices = [
   ["middle", Keep.BothEnds],
 ];
 
-export function fits(handle: number, text: string, maxTokens: number, options?: TextOptions): boolean {
-  checkString("text", text);
+export function fits(handle: number, text: Text, maxTokens: number, options?: TextOptions): boolean {
+  checkText("text", text);
   checkInteger("maxTokens", maxTokens);
   const block = textBlock(handle, checkOptions(options, TEXT_OPTIONS));
   return call((engine) => {
-    const start = head(handle, block, text, maxTokens);
+    const start = shortenForBudget(handle, block, text, maxTokens);
     return engine.fits(handle, block.send(), writeText(start), maxTokens);
   });
 }
@@ -32,8 +32,8 @@ export function truncate(handle: number, text: string, maxTokens: number, given?
   const block = textBlock(handle, options);
   block.set(Field.Keep, choose("side", side, KEPT));
   return call((engine) => {
-    const start = side === "left" ? "" : head(handle, block, text, maxTokens);
-    const end = side === "right" ? "" : tail(handle, block, text, maxTokens);
+    const start = side === "left" ? "" : shortenForBudget(handle, block, text, maxTokens);
+    const end = side === "right" ? "" : shortenForBudget(handle, block, text, maxTokens, true);
     const ends = start.length + end.length < text.length ? start + end : text;
     const [fromStart, fromEnd] = engine.truncate(handle, block.send(), writeText(ends), maxTokens);
     return text.slice(0, fromStart) + text.slice(text.length - fromEnd);

@@ -15,7 +15,7 @@ import {
 } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
 import { Field, Flag, Padding, Side, Truncation } from "../generated/engine.js";
-import type { BatchOptions, EncodeOptions, LengthOptions, SampleOptions, TextOptions } from "../types.ts";
+import type { EncodeOptions, LengthOptions, SampleOptions, TextOptions } from "../types.ts";
 
 export const TEXT_OPTIONS = ["addSpecialTokens", "allowedSpecial"] as const;
 const ROW_OPTIONS = [
@@ -30,6 +30,7 @@ const ROW_OPTIONS = [
   "padToMultipleOf",
   "padToken",
   "sample",
+  "isSplitIntoWords",
 ] as const;
 export const ENCODE_OPTIONS = [...ROW_OPTIONS, "pair"] as const;
 export const BATCH_OPTIONS = [...ROW_OPTIONS, "pairs", "offsets"] as const;
@@ -72,8 +73,10 @@ export function textBlock(handle: number, { addSpecialTokens = true, allowedSpec
   return block;
 }
 
+export type RowOptions = TextOptions & LengthOptions & Pick<EncodeOptions, "sample">;
+
 /** The options for making rows. */
-export function rowBlock(handle: number, options: EncodeOptions | BatchOptions): Block {
+export function rowBlock(handle: number, options: RowOptions): Block {
   const block = textBlock(handle, options);
   const { overflow, sample, maxLength, truncation, truncationSide, stride } = options;
   const { padding, paddingSide, padToMultipleOf, padToken } = options;

@@ -25,7 +25,7 @@ mod outline;
 mod survey;
 mod truncate;
 
-use crate::{Result, Tokenizer};
+use crate::{Result, Tokenizer, inputs::Frame};
 use alloc::vec::Vec;
 use meter::Meter;
 
@@ -34,9 +34,9 @@ pub use meter::Budget;
 pub use truncate::{Keep, Kept};
 
 impl Tokenizer {
-    /// Whether `text` is within `budget`. It stops at the limit, however long the text is.
+    /// Whether `text` is within `budget`. It stops at the first safe cut past the limit.
     pub fn fits(&self, text: &str, budget: &Budget) -> Result<bool> {
-        if self.template_len(&budget.options(), false) > budget.max_tokens {
+        if Frame::new(self.spec(), &budget.options(), false).added() > budget.max_tokens {
             return Ok(false);
         }
         let mut meter = Meter::new(self, budget)?;

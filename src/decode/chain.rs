@@ -154,6 +154,21 @@ impl Chain {
         Ok(bytes)
     }
 
+    /// The bytes of `token` with others on both sides, in a chain that never settles.
+    pub fn read_between(&self, token: &Token) -> Result<Vec<u8>> {
+        let next = Token { text: "\0".into(), kind: PieceKind::Normal };
+        let read = |tokens: &[Option<&Token>]| {
+            let (mut progress, mut bytes) = (Progress::default(), Vec::new());
+            self.skip_start(&mut progress);
+            let feed = |&token| self.feed(token, &mut progress, Invalid::Keep, &mut bytes);
+            tokens.iter().try_for_each(feed).map(|()| bytes)
+        };
+        let (mut bytes, of_next) =
+            (read(&[Some(token), Some(&next), None])?, read(&[Some(&next), None])?);
+        bytes.truncate(bytes.len().saturating_sub(of_next.len()));
+        Ok(bytes)
+    }
+
     fn skip_start(&self, progress: &mut Progress) {
         progress.states.resize(self.steps.len(), State::default());
         for (place, (step, state)) in self.steps.iter().zip(&mut progress.states).enumerate() {

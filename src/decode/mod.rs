@@ -126,8 +126,19 @@ impl Tokenizer {
         Ok(utf8::into_string(bytes, decoding.chain.replacement()))
     }
 
-    /// The bytes that one token stands for: ` award` for `Ġaward`, and `ing` for `##ing`.
+    /// The bytes that a token stands for in the middle of a text: ` the` for `▁the`, `Ġthe` and
+    /// WordPiece's `the`, and `ing` for `##ing`. They may be only a part of a character.
     pub fn token_bytes(&self, id: u32) -> Result<Vec<u8>> {
+        let decoding = self.decoding()?;
+        let token = decoding.token(self, id).ok_or_else(|| unknown_id(self, id))?;
+        match &decoding.slab {
+            Some(slab) => Ok(slab.get(id).into()),
+            None => decoding.chain.read_between(&token),
+        }
+    }
+
+    /// The same, without a space that only parts the token from its neighbours.
+    pub(crate) fn own_bytes(&self, id: u32) -> Result<Vec<u8>> {
         let decoding = self.decoding()?;
         decoding.chain.read_alone(&decoding.token(self, id).ok_or_else(|| unknown_id(self, id))?)
     }

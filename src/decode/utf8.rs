@@ -1,7 +1,8 @@
 //! Bytes that may not be UTF-8: tokens can end in the middle of a character.
 
-use crate::text::utf8::is_continuation;
 use alloc::{string::String, vec::Vec};
+
+pub(super) use crate::text::utf8::whole_length;
 
 pub(super) const REPLACEMENT: &[u8] = "\u{FFFD}".as_bytes();
 
@@ -23,16 +24,6 @@ pub(super) enum Replacement {
 
 pub(super) fn as_str(bytes: &[u8]) -> Option<&str> {
     simdutf8::basic::from_utf8(bytes).ok()
-}
-
-/// The length of `bytes` without a last character that more bytes could complete.
-pub(super) fn whole_length(bytes: &[u8]) -> usize {
-    let last_three = bytes.len().saturating_sub(3)..bytes.len();
-    let is_partial = |tail| str::from_utf8(tail).is_err_and(|error| error.error_len().is_none());
-    match last_three.rev().find(|&at| !is_continuation(bytes[at])) {
-        Some(start) if is_partial(&bytes[start..]) => start,
-        _ => bytes.len(),
-    }
 }
 
 /// Overwrites a partial last character with bytes that nothing can complete.

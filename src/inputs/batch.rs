@@ -1,7 +1,7 @@
 //! Rows of tokens, back to back in one vector per column.
 
-use super::Detail;
-use crate::Tokens;
+use super::options::Detail;
+use crate::{Result, Tokens, reserve::TryGrow};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -53,25 +53,36 @@ impl Batch {
         self.detail = detail;
     }
 
+    /// Makes this so many `rows` of so many `tokens` in all, for the caller to copy
+    /// the rows of other batches into.
+    pub fn resize(&mut self, rows: usize, tokens: usize, detail: Detail) -> Result<()> {
+        self.reset(detail);
+        self.tokens.ids.try_resize(tokens, 0)?;
+        self.label(0, 0)?;
+        self.row_starts.try_resize(rows.saturating_add(1), 0)?;
+        self.sample_index.try_resize(rows, 0)
+    }
+
     /// Fills the other columns for the ids that were just appended.
-    pub(super) fn label(&mut self, sequence: i8, type_id: u8) {
+    pub(super) fn label(&mut self, sequence: i8, type_id: u8) -> Result<()> {
         let len = self.tokens.ids.len();
         if self.detail >= Detail::Masks {
-            self.attention_mask.resize(len, 1);
-            self.type_ids.resize(len, type_id);
-            self.special_tokens_mask.resize(len, u8::from(sequence == NO_SEQUENCE));
+            self.attention_mask.try_resize(len, 1)?;
+            self.type_ids.try_resize(len, type_id)?;
+            self.special_tokens_mask.try_resize(len, u8::from(sequence == NO_SEQUENCE))?;
         }
         if self.detail == Detail::Offsets {
-            self.sequence_ids.resize(len, sequence);
+            self.sequence_ids.try_resize(len, sequence)?;
             // A text's tokens have brought their own.
-            self.tokens.spans.resize(len, [0, 0]);
-            self.tokens.words.resize(len, NO_WORD);
+            self.tokens.spans.try_resize(len, [0, 0])?;
+            self.tokens.words.try_resize(len, NO_WORD)?;
         }
+        Ok(())
     }
 
     /// Ends a row that came from the input at `index`.
-    pub(super) fn end_row(&mut self, index: usize) {
-        self.row_starts.push(self.tokens.ids.len() as u32);
-        self.sample_index.push(index as u32);
+    pub(super) fn end_row(&mut self, index: usize) -> Result<()> {
+        self.row_starts.try_push(self.tokens.ids.len() as u32)?;
+        self.sample_index.try_push(index as u32)
     }
 }

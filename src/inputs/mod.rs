@@ -20,45 +20,30 @@
 //! ```
 
 mod batch;
+mod early_stop;
+mod input;
 mod options;
 mod padding;
+mod parts;
+mod stream;
 mod template;
 mod truncation;
 
-use crate::{Result, TextOptions, Tokenizer, Tokens};
+use crate::{Result, Tokenizer, Tokens, reserve::TryGrow};
 use alloc::vec::Vec;
+use core::ops::Range;
+use truncation::Truncator;
 
 pub use batch::{Batch, NO_SEQUENCE, NO_WORD};
+pub use early_stop::EarlyStop;
+pub(crate) use early_stop::likely_bytes;
+pub use input::{Input, Sequence};
 pub use options::{Detail, EncodeOptions, Padding, Truncate};
 pub use padding::Pad;
-
-/// A text, or a pair of texts that the model reads together.
-#[derive(Clone, Copy, Debug)]
-pub struct Input<'a> {
-    /// The first text, such as a question.
-    pub text: &'a str,
-    /// The second, such as the passage that answers it.
-    pub pair: Option<&'a str>,
-}
-
-impl<'a> From<&'a str> for Input<'a> {
-    fn from(text: &'a str) -> Self {
-        Self { text, pair: None }
-    }
-}
-
-impl<'a> From<(&'a str, &'a str)> for Input<'a> {
-    fn from((text, pair): (&'a str, &'a str)) -> Self {
-        Self { text, pair: Some(pair) }
-    }
-}
-
-impl<'a> Input<'a> {
-    /// The first text for sequence 0, and its pair for 1.
-    pub fn sequence(&self, sequence: usize) -> &'a str {
-        if sequence == 0 { self.text } else { self.pair.unwrap_or_default() }
-    }
-}
+pub use parts::Part;
+pub use stream::EncodeStream;
+pub(crate) use stream::{count_up_to, first_step};
+pub(crate) use template::Frame;
 
 impl Tokenizer {
     /// The ids of `text`, within the model's template.
@@ -67,9 +52,12 @@ impl Tokenizer {
         Ok(self.encode_batch([text], &options)?.tokens.ids)
     }
 
-    /// The number of ids that [`encode`](Self::encode) gives.
+    /// The number of ids that [`encode`](Self::encode) gives, without the memory that they take.
     pub fn count(&self, text: &str) -> Result<usize> {
-        Ok(self.encode(text)?.len())
+        match text.len() > first_step(usize::MAX) {
+            true => count_up_to(self, text, usize::MAX, &EncodeOptions::default()),
+            false => Ok(self.encode(text)?.len()),
+        }
     }
 
     /// Encodes a text or a pair with masks and offsets: one row, or with `overflow` one per window.
@@ -87,9 +75,9 @@ impl Tokenizer {
         inputs: impl IntoIterator<Item = impl Into<Input<'a>>>,
         options: &EncodeOptions,
     ) -> Result<Batch> {
-        let inputs: Vec<Input> = inputs.into_iter().map(Into::into).collect();
-        let mut batch = Batch::default();
-        self.encode_batch_into(&inputs, options, &mut batch)?;
+        let (mut list, mut batch) = (Vec::new(), Batch::default());
+        inputs.into_iter().try_for_each(|input| list.try_push(input.into()))?;
+        self.encode_batch_into(&list, options, &mut batch)?;
         Ok(batch)
     }
 
@@ -100,51 +88,74 @@ impl Tokenizer {
         options: &EncodeOptions,
         batch: &mut Batch,
     ) -> Result<()> {
-        let has_pairs = inputs.iter().any(|input| input.pair.is_some());
-        let cut = self.plan_truncation(options, has_pairs)?;
-        let pad = self.plan_padding(options, inputs.len())?;
-        let mut uncut = [Tokens::default(), Tokens::default()];
-        batch.reset(options.detail);
-        for (index, input) in inputs.iter().enumerate() {
-            if let Some(cut) = &cut {
-                self.push_windows(input, index, cut, options, &mut uncut, batch)?;
-                continue;
-            }
-            // With nothing to cut, the engine writes straight between the template's tokens.
-            self.push_row(input, index, options, batch, &mut |tokenizer, sequence, tokens| {
-                let text_options = options.for_text(index, sequence);
-                tokenizer.tokenize_into(input.sequence(sequence), &text_options, tokens)
-            })?;
-        }
+        let pad = Pad::plan(self, options, inputs.len())?;
+        self.encode_unpadded_into(inputs, options, batch)?;
         pad.map_or(Ok(()), |pad| pad.apply(batch))
     }
 
-    /// Puts in `tokens` more than `count` of the first tokens of `text`, or else all of them.
-    ///
-    /// It reads ever longer beginnings, so the cost follows `count` and not the text.
-    pub(crate) fn tokenize_head(
+    /// Like [`encode_batch_into`](Self::encode_batch_into), but leaves the padding to a later
+    /// [`Pad::apply`], so that the rows of several calls can be joined first.
+    pub fn encode_unpadded_into(
         &self,
-        text: &str,
-        count: usize,
-        options: &TextOptions,
-        tokens: &mut Tokens,
+        inputs: &[Input],
+        options: &EncodeOptions,
+        batch: &mut Batch,
     ) -> Result<()> {
-        let mut reach = likely_bytes(count);
-        loop {
-            // Stopping early is not worth the risk of a second try unless it saves most of the text.
-            let unfinished = reach < text.len() / 3;
-            let head = if unfinished { &text[..text.floor_char_boundary(reach)] } else { text };
-            tokens.clear();
-            self.tokenize_into(head, &TextOptions { unfinished, ..*options }, tokens)?;
-            if !unfinished || tokens.ids.len() > count {
-                return Ok(());
+        let has_pairs = inputs.iter().any(|input| input.pair.is_some());
+        let truncator = Truncator::plan(self, options, has_pairs)?;
+        let mut uncut = [Tokens::default(), Tokens::default()];
+        batch.reset(options.detail);
+        for (index, input) in inputs.iter().enumerate() {
+            if let Some(truncator) = &truncator {
+                truncator.push_windows(input, index, &mut uncut, batch)?;
+                continue;
             }
-            reach = reach.saturating_mul(4);
+            // With nothing to cut, the engine writes straight between the template's tokens.
+            let frame = Frame::new(self.spec(), options, input.pair.is_some());
+            frame.push_row(index, batch, &mut |sequence, tokens| {
+                input.sequence(sequence).tokenize(self, &options.for_text(index, sequence), tokens)
+            })?;
         }
+        Ok(())
     }
-}
 
-/// A length of text that most often holds more than `count` tokens.
-pub(crate) fn likely_bytes(count: usize) -> usize {
-    count.saturating_mul(6).saturating_add(768)
+    /// How much of a long text these options need, if truncation makes that less than all. In a
+    /// pair it depends on the `other` text, which is otherwise empty.
+    pub fn early_stop<'a>(
+        &self,
+        other: &str,
+        options: &EncodeOptions<'a>,
+    ) -> Result<Option<EarlyStop<'a>>> {
+        let Some(truncator) = Truncator::plan(self, options, false)? else { return Ok(None) };
+        // What is drawn for a text depends on its place in the batch, which is not known here.
+        if options.sample.is_some() {
+            return Ok(None);
+        }
+        let (options, mut tokens) = (options.for_text(0, 0), Tokens::default());
+        self.tokenize_into(other, &options, &mut tokens)?;
+        Ok(truncator.early_stop(tokens.ids.len(), options))
+    }
+
+    /// A place in `stretch`, which may be any stretch of a longer text, where that text can be cut
+    /// into [`Part`]s. The cut is at the end of the range, and the range is its context.
+    ///
+    /// A thousand bytes nearly always have one. There is none with offsets, truncation or sampling.
+    pub fn find_cut(&self, stretch: &str, options: &EncodeOptions) -> Option<Range<usize>> {
+        parts::find_cut(self, stretch, options)
+    }
+
+    /// Makes `batch` one row, with no padding. The rows of a text's parts join to the text's row.
+    pub fn encode_part_into(
+        &self,
+        part: Part,
+        options: &EncodeOptions,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        parts::encode(self, part, options, batch)
+    }
+
+    /// The id that pads: the model's pad token, or failing that its end token.
+    pub fn pad_id(&self) -> Result<u32> {
+        padding::default_id(self)
+    }
 }

@@ -1,7 +1,7 @@
 //! What a call asks for.
 
 use crate::spec::{Side, Truncation};
-use crate::{AllowedSpecial, Result, Sample, TextOptions, error::bail};
+use crate::{AllowedSpecial, Result, Sample, Spec, TextOptions, error::bail};
 use core::ops::Range;
 
 /// How to turn texts into rows of tokens. What is `None` comes from the model's files.
@@ -34,7 +34,7 @@ pub struct EncodeOptions<'a> {
     /// The width is rounded up to a multiple of this.
     pub pad_to_multiple_of: Option<u32>,
     /// The id that fills.
-    pub pad_id: Option<u32>,
+    pub pad_token: Option<u32>,
 }
 
 /// How much of a [`Batch`](super::Batch) is filled. Each level includes those before it.
@@ -85,7 +85,7 @@ impl Default for EncodeOptions<'_> {
             padding: None,
             padding_side: None,
             pad_to_multiple_of: None,
-            pad_id: None,
+            pad_token: None,
         }
     }
 }
@@ -99,9 +99,19 @@ impl<'a> EncodeOptions<'a> {
             allowed_special: self.allowed_special,
             offsets: self.detail == Detail::Offsets,
             sample: self.sample.map(|sample| Sample { seed: sample.seed ^ place, ..sample }),
-            unfinished: false,
             plain: self.plain,
         }
+    }
+
+    /// Whether the row of a text can be put together from those of its parts.
+    pub(super) fn can_take_parts(&self) -> bool {
+        self.strategy().is_none() && self.for_text(0, 0).can_start_at_a_cut()
+    }
+
+    /// The length that truncation cuts to.
+    pub(super) fn truncation_length(&self, Spec { settings, .. }: &Spec) -> Result<usize> {
+        let stored = settings.truncation.map(|stored| stored.max_length);
+        self.length_or(settings.model_max_length.or(stored), "truncation")
     }
 
     /// How rows are cut, if they are.
@@ -121,7 +131,8 @@ impl<'a> EncodeOptions<'a> {
             Some(length) => Ok(length as usize),
             None => bail!(
                 InvalidArgument,
-                "{needs} needs a length and the model states none; pass maxLength"
+                option = "max_length",
+                "{needs} needs a length, and the model states none"
             ),
         }
     }

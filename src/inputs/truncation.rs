@@ -1,13 +1,23 @@
 //! Cuts a text or a pair to the model's length, and keeps the rest as further windows if asked.
 
-use super::{Batch, EncodeOptions, Input};
+use super::{
+    batch::Batch,
+    early_stop::EarlyStop,
+    input::{Input, Sequence},
+    options::EncodeOptions,
+    template::Frame,
+};
 use crate::limits::{MAX_BATCH_TOKENS, MAX_WINDOWS};
 use crate::spec::{Side, Truncation};
-use crate::{Result, Span, Tokenizer, Tokens, error::bail};
+use crate::{
+    Result, Span, TextOptions, Tokenizer, Tokens, error::bail, reserve::TryGrow, tokenizer::Cuts,
+};
 use core::ops::Range;
 
 /// The truncation of one call, with every default settled.
-pub(super) struct Cut {
+pub(super) struct Truncator<'a> {
+    tokenizer: &'a Tokenizer,
+    options: &'a EncodeOptions<'a>,
     max_length: usize,
     strategy: Truncation,
     side: Side,
@@ -15,99 +25,95 @@ pub(super) struct Cut {
     stride: Option<usize>,
 }
 
-impl Tokenizer {
-    /// The length that truncation cuts to.
-    pub(super) fn truncation_length(&self, options: &EncodeOptions) -> Result<usize> {
-        let settings = &self.spec().settings;
-        let stored = settings.truncation.map(|stored| stored.max_length);
-        options.length_or(settings.model_max_length.or(stored), "truncation")
-    }
-
+impl<'a> Truncator<'a> {
     /// Settles the truncation, and refuses what no text could meet.
-    pub(super) fn plan_truncation(
-        &self,
-        options: &EncodeOptions,
+    pub fn plan(
+        tokenizer: &'a Tokenizer,
+        options: &'a EncodeOptions,
         has_pairs: bool,
-    ) -> Result<Option<Cut>> {
+    ) -> Result<Option<Self>> {
         let Some(strategy) = options.strategy() else { return Ok(None) };
-        let max_length = self.truncation_length(options)?;
-        let room = self.room(max_length, "maxLength", options, has_pairs)?;
+        let spec = tokenizer.spec();
+        let max_length = options.truncation_length(spec)?;
+        let room = Frame::new(spec, options, has_pairs).room(max_length, "max_length")?;
         let stride = options.stride as usize;
         if options.overflow || stride > 0 {
             check_stride(stride, room)?;
         }
-        let side = options.truncation_side.unwrap_or(self.spec().settings.truncation_side);
-        Ok(Some(Cut { max_length, strategy, side, stride: options.overflow.then_some(stride) }))
+        let side = options.truncation_side.unwrap_or(spec.settings.truncation_side);
+        let stride = options.overflow.then_some(stride);
+        Ok(Some(Self { tokenizer, options, max_length, strategy, side, stride }))
     }
 
-    /// A number of tokens such that, if a text has more, the rest of it cannot change the result.
-    ///
-    /// With it, a caller for whom text is costly to fetch can pass only a beginning. In a pair it
-    /// holds only if that beginning also has more tokens than the other text.
-    pub fn tokens_needed(&self, options: &EncodeOptions) -> Result<Option<usize>> {
-        let cut = self.plan_truncation(options, false)?;
-        Ok(cut.filter(Cut::keeps_only_head).map(|cut| cut.max_length))
+    /// How much is needed of a text, if not all. Which text of a pair has more tokens matters, so
+    /// it is read until it also has more than the `other`.
+    pub fn early_stop<'o>(&self, other: usize, options: TextOptions<'o>) -> Option<EarlyStop<'o>> {
+        let (end, cuts) = match self.side {
+            _ if self.stride.is_some() => return None,
+            Side::Right => (Side::Left, Cuts::InOrder),
+            Side::Left if options.can_start_at_a_cut() => (Side::Right, Cuts::InAnyOrder),
+            Side::Left => return None,
+        };
+        Some(EarlyStop { end, count: self.max_length.max(other), options, cuts })
     }
 
     /// Appends a row for each window of the input at `index`. `uncut` is scratch space.
-    pub(super) fn push_windows(
+    pub fn push_windows(
         &self,
         input: &Input,
         index: usize,
-        cut: &Cut,
-        options: &EncodeOptions,
         uncut: &mut [Tokens; 2],
         batch: &mut Batch,
     ) -> Result<()> {
-        let room = self.room(cut.max_length, "maxLength", options, input.pair.is_some())?;
-        // Which text has more tokens matters, so the shorter is read whole, and the longer only
-        // until it has more than both that and the room.
-        let longer = usize::from(input.sequence(1).len() > input.text.len());
-        uncut.iter_mut().for_each(Tokens::clear);
-        for sequence in [1 - longer, longer] {
-            if sequence == 1 && input.pair.is_none() {
-                continue;
-            }
-            let stops_early = sequence == longer && cut.keeps_only_head();
-            let needed =
-                if stops_early { room.max(uncut[1 - longer].ids.len()) } else { usize::MAX };
-            let (text, text_options) =
-                (input.sequence(sequence), options.for_text(index, sequence));
-            self.tokenize_head(text, needed, &text_options, &mut uncut[sequence])?;
-        }
+        let (spec, is_pair) = (self.tokenizer.spec(), input.pair.is_some());
+        let frame = Frame::new(spec, self.options, is_pair);
+        let room = frame.room(self.max_length, "max_length")?;
+        self.tokenize(input, index, uncut)?;
 
         let lens = [uncut[0].ids.len(), uncut[1].ids.len()];
-        let widths = cut.share(room, lens, input.pair.is_some())?;
-        let windows = [cut.windows(lens[0], widths[0])?, cut.windows(lens[1], widths[1])?];
+        let widths = self.share(room, lens, is_pair)?;
+        let windows = [self.windows(lens[0], widths[0])?, self.windows(lens[1], widths[1])?];
         let [firsts, seconds] = [windows[0].count, windows[1].count];
         let rows = firsts.saturating_mul(seconds);
-        check_windows(rows, cut.max_length, batch.tokens.ids.len())?;
+        check_windows(rows, self.max_length, batch.tokens.ids.len())?;
 
-        let keeps_space = self.spec().trim_offsets.is_some_and(|trim| trim.add_prefix_space);
+        let keeps_space = spec.trim_offsets.is_some_and(|trim| trim.add_prefix_space);
         for row in 0..rows {
             // The order of tokenizers: the first text's first window, with the second text's
             // further ones, comes last.
             let place = if row == 0 { 0 } else { (row + seconds - 2) % (rows - 1) + 1 };
             let ranges = [windows[0].get(place / seconds), windows[1].get(place % seconds)];
-            self.push_row(input, index, options, batch, &mut |_, sequence, tokens| {
+            frame.push_row(index, batch, &mut |sequence, tokens| {
                 let (from, range, first) = (&uncut[sequence], &ranges[sequence], tokens.ids.len());
-                copy_tokens(from, range, tokens);
+                copy_tokens(from, range, tokens)?;
                 if let Some(span) = tokens.spans.get_mut(first)
                     && keeps_space
                     && range.start > 0
                 {
-                    restore_space(input.sequence(sequence), from.spans[range.start - 1], span);
+                    restore_space(input.sequence(sequence), from, range.start, span);
                 }
                 Ok(())
             })?;
         }
         Ok(())
     }
-}
 
-impl Cut {
-    fn keeps_only_head(&self) -> bool {
-        self.side == Side::Right && self.stride.is_none()
+    /// Reads the shorter text whole, and the longer only as far as it is needed.
+    fn tokenize(&self, input: &Input, index: usize, uncut: &mut [Tokens; 2]) -> Result<()> {
+        let longer = usize::from(input.pair.is_some_and(|pair| pair.len() > input.text.len()));
+        let (shorter, tokenizer) = (1 - longer, self.tokenizer);
+        uncut.iter_mut().for_each(Tokens::clear);
+        if input.pair.is_some() {
+            let options = self.options.for_text(index, shorter);
+            input.sequence(shorter).tokenize(tokenizer, &options, &mut uncut[shorter])?;
+        }
+        let options = self.options.for_text(index, longer);
+        match (input.sequence(longer), self.early_stop(uncut[shorter].ids.len(), options)) {
+            (Sequence::Text(text), Some(stop)) => {
+                stop.tokenize(tokenizer, text, &mut uncut[longer])
+            }
+            (sequence, _) => sequence.tokenize(tokenizer, &options, &mut uncut[longer]),
+        }
     }
 
     /// How many tokens each of two texts may keep.
@@ -128,8 +134,9 @@ impl Cut {
             Truncation::OnlySecond if first < room => [first, room - first],
             Truncation::OnlyFirst | Truncation::OnlySecond => bail!(
                 InvalidArgument,
+                option = "max_length",
                 "the text that truncation may not cut fills all {room} tokens of room; \
-                 raise maxLength, or use \"longest_first\""
+                 allow more, or use \"longest_first\""
             ),
         })
     }
@@ -172,8 +179,9 @@ fn check_stride(stride: usize, width: usize) -> Result<()> {
     if stride >= width {
         bail!(
             InvalidArgument,
+            option = "max_length",
             "stride is {stride}, but a window has room for only {width} tokens of the text, \
-             so it would never move on; lower stride, or raise maxLength"
+             so it would never move on; lower stride, or allow longer rows"
         );
     }
     Ok(())
@@ -191,16 +199,18 @@ fn check_windows(rows: usize, length: usize, tokens_before: usize) -> Result<()>
     Ok(())
 }
 
-fn copy_tokens(from: &Tokens, range: &Range<usize>, to: &mut Tokens) {
-    to.ids.extend_from_slice(&from.ids[range.clone()]);
-    to.spans.extend_from_slice(from.spans.get(range.clone()).unwrap_or_default());
-    to.words.extend_from_slice(from.words.get(range.clone()).unwrap_or_default());
+fn copy_tokens(from: &Tokens, range: &Range<usize>, to: &mut Tokens) -> Result<()> {
+    to.ids.try_extend_from_slice(&from.ids[range.clone()])?;
+    to.spans.try_extend_from_slice(from.spans.get(range.clone()).unwrap_or_default())?;
+    to.words.try_extend_from_slice(from.words.get(range.clone()).unwrap_or_default())
 }
 
-/// Gives a window's first token its one trimmed space back. tokenizers trims offsets after it has
+/// Gives a window's `first` token its one trimmed space back. tokenizers trims offsets after it has
 /// cut the windows, and takes a space at the start of each for the added prefix, which stays.
-fn restore_space(text: &str, before: Span, span: &mut Span) {
-    if text.get(before[1] as usize..span[0] as usize) == Some(" ") {
-        *span = [before[1], if span[0] == span[1] { before[1] } else { span[1] }];
+fn restore_space(sequence: Sequence, uncut: &Tokens, first: usize, span: &mut Span) {
+    let (word, before) = (uncut.words[first], uncut.spans[first - 1][1]);
+    let starts_text = matches!(sequence, Sequence::Words(_)) && word != uncut.words[first - 1];
+    if !starts_text && sequence.text_of(word).get(before as usize..span[0] as usize) == Some(" ") {
+        *span = [before, if span[0] == span[1] { before } else { span[1] }];
     }
 }

@@ -57,7 +57,7 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Scratch {
     pub bpe: bpe::Scratch,
-    unigram: unigram::Scratch,
+    pub unigram: unigram::Scratch,
     /// WordPiece's ids and their ends, held back until the whole word is known to fit.
     pieces: Vec<(u32, usize)>,
 }
@@ -191,16 +191,21 @@ impl Model {
         matches!(&self.kind, Kind::Bpe(model) if model.ignores_merges)
     }
 
-    /// Whether no text that follows could join or move the border between two tokens of a word.
-    pub fn is_firm_between(&self, left: u32, right: u32) -> bool {
-        let unknown = match &self.kind {
-            Kind::Bpe(model) if !model.ignores_merges => model.unknown(),
-            Kind::Unigram(model) => model.unknown(),
-            _ => return false,
+    /// Whether the two sides of a word can be encoded apart wherever this `pair` meets in it.
+    /// Unigram's can only be encoded `in_order`, with the score of the first carried over.
+    pub fn can_cut(&self, pair: [char; 2], in_order: bool) -> bool {
+        let [mut before, mut after] = [[0; 4]; 2];
+        let (before, after) = (
+            pair[0].encode_utf8(&mut before).as_bytes(),
+            pair[1].encode_utf8(&mut after).as_bytes(),
+        );
+        let is_possible = match &self.kind {
+            Kind::Bpe(model) => !model.ignores_merges,
+            Kind::Unigram(model) => {
+                in_order && model.knows_either([before, after], self.seams_now().0)
+            }
+            Kind::WordPiece(_) | Kind::WordLevel(_) => false,
         };
-        let (lexicon, seams) = self.seams_now();
-        !unknown.stands_in(left)
-            && !unknown.stands_in(right)
-            && seams.can_cut(lexicon.get(left), lexicon.get(right))
+        is_possible && self.seams_now().1.can_cut(before, after)
     }
 }

@@ -51,6 +51,10 @@ impl Step for Bert {
         });
         passes.iter().try_for_each(|pass| pass.apply(draft))
     }
+
+    fn can_cut(&self, before: char, after: char) -> bool {
+        self.at_once.can_cut(before, after)
+    }
 }
 
 fn table(options: Options, marks_are_sorted: bool) -> CharTable {

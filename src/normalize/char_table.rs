@@ -145,4 +145,12 @@ impl Step for CharTable {
     fn apply(&self, draft: &mut Draft) -> Result<()> {
         self.try_apply(draft).map(drop)
     }
+
+    fn can_cut(&self, _: char, after: char) -> bool {
+        match self.entry(after) {
+            Entry::Keep | Entry::ReplaceLong => true,
+            Entry::Replace(with) => with.len() > 0,
+            Entry::InContext(_) => false,
+        }
+    }
 }

@@ -1,7 +1,6 @@
 //! The rewrites of a text before it is cut into words, a file for each kind.
 
 mod bert;
-mod char_map;
 mod char_table;
 mod forms;
 mod per_char;
@@ -17,18 +16,23 @@ use crate::{
     Result,
     pattern::RegexEngine,
     spec::Normalizer,
-    text::rewrite::{Draft, Rewrites},
+    text::{
+        rewrite::{Draft, Rewrites},
+        surroundings::Surroundings,
+    },
 };
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, string::String, vec::Vec};
 use forms::Form;
 
 /// One normaliser, compiled.
 trait Step: Send + Sync {
     fn apply(&self, draft: &mut Draft) -> Result<()>;
 
-    /// Whether what it makes of a place in the text is settled by the text close by.
-    fn is_local(&self) -> bool {
-        true
+    /// Whether a text can be cut wherever these two characters meet: the output for the text
+    /// before the cut, alone, is how the whole output starts, and the rest of the output depends on
+    /// nothing earlier than `before`. No is always a safe answer.
+    fn can_cut(&self, _before: char, _after: char) -> bool {
+        false
     }
 
     /// If this step spells each space as `▁`, makes it spell each `▁` as a space instead.
@@ -67,9 +71,26 @@ impl Normalizers {
         Ok(draft.finish())
     }
 
-    /// False if a general regex, which may look any distance ahead, is among the steps.
-    pub fn is_local(&self) -> bool {
-        self.steps.iter().all(|step| step.is_local())
+    /// What surrounds a cut once the text is normalised, or `None` if some step reaches across it.
+    pub(crate) fn carry_cut<'a>(&self, mut known: Surroundings<'a>) -> Option<Surroundings<'a>> {
+        let mut scratch = Rewrites::default();
+        for step in &self.steps {
+            let can_cut = |&at: &usize| {
+                known.neighbours_of(at).is_some_and(|[before, after]| step.can_cut(before, after))
+            };
+            // Text that we cannot see may change the output, but not between two cuts.
+            let at = Some(known.at).filter(can_cut)?;
+            let (first, last) =
+                ((1..at).find(can_cut)?, (at + 1..known.text.len()).rfind(can_cut)?);
+            let mut output_up_to = |end: usize| {
+                let mut draft = scratch.begin(&known.text[..end], 0, false);
+                step.apply(&mut draft).ok().map(|()| String::from(draft.finish()))
+            };
+            let (start, at) = (output_up_to(first)?.len(), output_up_to(at)?.len());
+            let text = String::from(output_up_to(last)?.get(start..)?);
+            known = Surroundings { text: text.into(), at: at.checked_sub(start)? };
+        }
+        Some(known)
     }
 
     /// Makes the last step write a space wherever its output would have `▁`, if it can.

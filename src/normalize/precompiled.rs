@@ -6,11 +6,11 @@
 
 use super::{
     Step,
-    char_map::CharMap,
-    char_table::{CharTable, Rule},
+    char_table::{CharTable, Entry, Rule},
 };
 use crate::{
     Result,
+    table::char_map::CharMap,
     text::{
         rewrite::{Draft, Writer},
         unicode::{is_grapheme_boundary, joins_a_neighbour},
@@ -44,6 +44,13 @@ impl Step for Precompiled {
             draft.extend_head();
         }
         Ok(())
+    }
+
+    fn can_cut(&self, before: char, after: char) -> bool {
+        // After any other character, the pair alone tells whether a grapheme ends.
+        !joins_a_neighbour(before)
+            && is_grapheme_boundary(&String::from_iter([before, after]), before.len_utf8())
+            && !matches!(self.0.entry(after), Entry::InContext(_))
     }
 }
 

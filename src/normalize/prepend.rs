@@ -16,4 +16,8 @@ impl Step for Prepend {
         })?;
         Ok(())
     }
+
+    fn can_cut(&self, _: char, _: char) -> bool {
+        true
+    }
 }

@@ -27,6 +27,10 @@ impl Step for ReplaceChar {
         Ok(())
     }
 
+    fn can_cut(&self, _: char, _: char) -> bool {
+        true
+    }
+
     fn spell_with_spaces(&mut self) -> bool {
         self.reverse_if_escaping()
     }
@@ -52,7 +56,7 @@ impl Step for Replace {
         Ok(())
     }
 
-    fn is_local(&self) -> bool {
-        self.matcher.is_local()
+    fn can_cut(&self, before: char, after: char) -> bool {
+        !self.matcher.may_join(before, after)
     }
 }

@@ -3,23 +3,29 @@
 //! In that library a span reaches to where the next one starts, so what is dropped counts as a
 //! part of the character before it.
 
-use super::{Step, char_map::CharMap};
+use super::Step;
 use crate::{
     Result,
     pattern::ByteSet,
     spec::SentencePieceNormalizer,
-    table::trie::Trie,
+    table::{
+        char_map::{CharMap, LongKeys, ends_blank},
+        trie::Trie,
+    },
     text::{
         rewrite::{Draft, ESCAPED_SPACE, Short, Writer},
         utf8::char_len,
     },
 };
 use alloc::{boxed::Box, string::String};
+use once_cell::race::OnceBox;
 
 pub fn step(spec: &SentencePieceNormalizer) -> Result<Box<dyn Step>> {
     let mut step = SentencePiece {
         map: CharMap::new(&spec.charsmap)?,
         protected: Trie::new(spec.protected.iter().map(|piece| (piece.as_bytes(), 0))),
+        long_keys: OnceBox::new(),
+        protected_text: spec.protected.join("\0"),
         candidates: ByteSet::default(),
         space: if spec.escape_whitespaces { ESCAPED_SPACE } else { ' ' },
         space_is_plain: false,
@@ -35,6 +41,9 @@ pub fn step(spec: &SentencePieceNormalizer) -> Result<Box<dyn Step>> {
 struct SentencePiece {
     map: CharMap,
     protected: Trie,
+    long_keys: OnceBox<LongKeys>,
+    /// The protected pieces with a NUL between each two, to be searched.
+    protected_text: String,
     /// The bytes where something may happen. ASCII letters are not among them although they start
     /// keys, such as `e` and an acute: the byte after them is, and we look back from there.
     candidates: ByteSet,
@@ -68,6 +77,26 @@ impl Step for SentencePiece {
             })?;
         }
         Ok(())
+    }
+
+    fn can_cut(&self, before: char, after: char) -> bool {
+        if self.adds_suffix {
+            return false;
+        }
+        let long_keys = self.long_keys.get_or_init(|| self.map.long_keys());
+        let pair = String::from_iter([before, after]);
+        let (before_text, after_text) = pair.split_at(before.len_utf8());
+        let mapped = |text| self.map.longest(str::as_bytes(text)).map_or(text, |(_, new)| new);
+        // Spaces at the end of a text are dropped, and so are those after another space.
+        let may_end_blank = ends_blank(before_text)
+            || ends_blank(mapped(before_text))
+            || long_keys.may_end_blank && long_keys.may_go_on_with(before);
+        let minds_protected = self.squeezes || !self.map.is_empty();
+        !(self.squeezes && may_end_blank
+            || long_keys.may_go_on_with(after)
+            // What is dropped would be a part of the span before it.
+            || mapped(after_text).is_empty()
+            || minds_protected && self.protected_text.contains(&pair))
     }
 
     fn spell_with_spaces(&mut self) -> bool {

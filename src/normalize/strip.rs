@@ -21,4 +21,8 @@ impl Step for Strip {
         })?;
         Ok(())
     }
+
+    fn can_cut(&self, before: char, _: char) -> bool {
+        !before.is_whitespace()
+    }
 }

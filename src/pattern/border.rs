@@ -5,7 +5,6 @@ use super::{
     syntax::{Node, Run, cannot_fail},
 };
 
-#[allow(dead_code)]
 impl Matcher {
     /// False only if a text can be cut between `before` and `after`, and each side searched alone.
     pub fn may_join(&self, before: char, after: char) -> bool {

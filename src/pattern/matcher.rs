@@ -51,11 +51,6 @@ impl Matcher {
         Self::Class { class, least: 1, most: 1 }
     }
 
-    /// Whether a match can be told without looking any distance ahead.
-    pub fn is_local(&self) -> bool {
-        !matches!(self, Self::General(_))
-    }
-
     /// Reports the byte range of each match in `text`, from left to right.
     pub fn find_all(&self, text: &str, found: &mut dyn FnMut(Range<usize>)) -> Result<()> {
         match self {

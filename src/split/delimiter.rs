@@ -44,8 +44,21 @@ impl Delimiter {
         Self { across_words, ..self }
     }
 
-    pub fn is_local(&self) -> bool {
-        self.matcher.is_local()
+    /// Whether a word ends between these two characters, or `None` if other text has a say.
+    pub fn cuts_between(&self, before: char, after: char) -> Option<bool> {
+        if self.matcher.may_join(before, after) {
+            return None;
+        }
+        // No match holds both, so one that holds `before` ends here, and one with `after` starts.
+        let [ends, starts] = [before, after].map(|c| self.matcher.covers(c));
+        match self.cuts {
+            Cuts::Before => starts,
+            Cuts::After => ends,
+            Cuts::AroundRuns => Some(ends? != starts?),
+            Cuts::DropGaps => Some(true),
+            _ if ends == Some(true) || starts == Some(true) => Some(true),
+            Cuts::Around | Cuts::DropMatches => ends.and(starts),
+        }
     }
 
     pub fn cut(&self, text: &str, words: &mut Words) -> Result<()> {

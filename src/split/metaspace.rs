@@ -1,6 +1,6 @@
 //! SentencePiece's way with spaces, as tokenizer.json has it.
 
-use super::{delimiter::Delimiter, respell};
+use super::{delimiter::Delimiter, meeting::Meeting, respell};
 use crate::{
     Result, Words,
     pattern::{CharClass, Matcher},
@@ -63,6 +63,12 @@ impl Metaspace {
             }
         })?;
         if self.options.split { self.split.cut(draft.text(), words) } else { Ok(()) }
+    }
+
+    pub fn meeting(&self, pair: [char; 2]) -> Meeting {
+        let is_space = |c| c == ' ' || c == self.options.replacement;
+        let pair = pair.map(|c| if is_space(c) { self.written } else { c });
+        Meeting::new(self.options.split && pair[1] == self.written, pair)
     }
 
     /// Does WhitespaceSplit and this step at once, or else nothing.

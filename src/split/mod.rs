@@ -3,6 +3,7 @@
 //! Each step refines the [`Words`] of the one before, and sees each word as a text of its own.
 
 mod delimiter;
+mod meeting;
 mod metaspace;
 mod respell;
 mod scripts;
@@ -22,6 +23,8 @@ use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use delimiter::Delimiter;
 use metaspace::Metaspace;
+
+pub(crate) use meeting::Meeting;
 
 enum Step {
     Delimiter(Delimiter),
@@ -106,9 +109,36 @@ impl PreTokenizers {
         Ok(draft.finish())
     }
 
-    /// False if a general regex, which may look any distance ahead, is among the steps.
-    pub fn is_local(&self) -> bool {
-        self.steps.iter().all(|step| !matches!(step, Step::Delimiter(found) if !found.is_local()))
+    /// What becomes of the place within `pair`, or `None` if that depends on other text.
+    pub(crate) fn meeting(&self, mut pair: [char; 2]) -> Option<Meeting> {
+        for step in &self.steps {
+            match step.meeting(pair)? {
+                // Later steps see each word alone, so none can undo this.
+                Meeting::BetweenWords => return Some(Meeting::BetweenWords),
+                Meeting::InWord(respelled) => pair = respelled,
+            }
+        }
+        Some(Meeting::InWord(pair))
+    }
+
+    /// Whether they part ordinary text into words at all.
+    pub(crate) fn make_words(&self) -> bool {
+        self.meeting(['a', ' ']) == Some(Meeting::BetweenWords)
+    }
+}
+
+impl Step {
+    fn meeting(&self, pair @ [before, after]: [char; 2]) -> Option<Meeting> {
+        Some(match self {
+            Self::Delimiter(delimiter) => {
+                Meeting::new(delimiter.cuts_between(before, after)?, pair)
+            }
+            Self::Scan(scanner) => Meeting::new(scanner.cuts_between(before, after)?, pair),
+            Self::Metaspace(metaspace) => metaspace.meeting(pair),
+            Self::ByteLevel => Meeting::InWord(respell::neighbours(pair)),
+            Self::FixedLength(length) => (*length == 1).then_some(Meeting::BetweenWords)?,
+            Self::Scripts => Meeting::new(scripts::cuts_between(before, after)?, pair),
+        })
     }
 }
 

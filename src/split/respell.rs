@@ -54,3 +54,9 @@ pub fn bytes(draft: &mut Draft, words: &mut Words) -> Result<()> {
         }
     })
 }
+
+/// The characters that meet where `pair` did, once [`bytes`] has spelled them.
+pub fn neighbours([before, after]: [char; 2]) -> [char; 2] {
+    let byte = |c: char, at: usize| c.encode_utf8(&mut [0; 4]).as_bytes()[at];
+    [byte(before, before.len_utf8() - 1), byte(after, 0)].map(byte_level::to_char)
+}

@@ -23,3 +23,9 @@ pub fn cut(text: &str, word: Range<usize>, words: &mut Words) {
         words.drop(word);
     }
 }
+
+/// Whether a word ends between these two characters, or `None` if earlier ones have a say.
+pub fn cuts_between(before: char, after: char) -> Option<bool> {
+    let (current, next) = (script(before), script(after));
+    (current != Script::ANY).then_some(next != Script::ANY && next != current)
+}

@@ -2,6 +2,7 @@
 
 pub mod byte_level;
 pub mod rewrite;
+pub mod surroundings;
 pub mod tokens;
 pub mod unicode;
 pub mod utf8;

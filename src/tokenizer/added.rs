@@ -1,6 +1,11 @@
 //! Added tokens: literals that are picked out of the text before the model sees it.
 
-use crate::{pattern::ByteSet, spec::AddedToken, table::trie::Trie, text::unicode::is_word};
+use crate::{
+    pattern::ByteSet,
+    spec::AddedToken,
+    table::trie::Trie,
+    text::{surroundings::Surroundings, unicode::is_word},
+};
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -17,6 +22,10 @@ pub struct AddedTokens {
     pub longest: usize,
     /// Whether any is not special, and so is always looked for.
     pub has_ordinary: bool,
+    /// Whether any takes in the whitespace beside it.
+    strips: bool,
+    /// Whether any does not match inside a word.
+    minds_words: bool,
 }
 
 /// How an added token matches.
@@ -67,6 +76,8 @@ impl AddedTokens {
             second_bytes: all_have_second.then(|| bytes_at(1)),
             longest: tokens.iter().map(|(text, _)| text.len()).max().unwrap_or(0),
             has_ordinary: tokens.iter().any(|(_, rule)| !rule.special),
+            strips: tokens.iter().any(|(_, rule)| rule.lstrip || rule.rstrip),
+            minds_words: tokens.iter().any(|(_, rule)| rule.single_word),
         }
     }
 
@@ -107,6 +118,56 @@ impl AddedTokens {
             let rest = core::mem::replace(&mut done, from)..from;
             (!rest.is_empty()).then_some(Segment { text: rest, token: None })
         })
+    }
+
+    /// The part of a cut's surroundings that no token can touch. Without `search`, that is all.
+    pub fn carry_cut<'a>(&self, known: &'a Surroundings, search: bool) -> Option<Surroundings<'a>> {
+        let text = &known.text[..];
+        if !search || self.longest == 0 {
+            return known.within(0..text.len());
+        }
+        let (taken, next) = self.tokens_around(known);
+        let unseen = text.len().checked_sub(self.longest - 1)?;
+        let mut start = text.ceil_char_boundary(taken);
+        let end =
+            text.floor_char_boundary(next.map_or(unseen, |(_, found)| found.start.min(unseen)));
+        let mut clear = text.get(start..end)?;
+        if self.strips {
+            start = end - clear.trim_start().len();
+            clear = clear.trim();
+        }
+        known.within(start..start + clear.len())
+    }
+
+    /// Whether a token that `accept` takes starts right at the place, whatever else the text has.
+    pub fn surely_starts(
+        &self,
+        known: &Surroundings,
+        accept: &dyn Fn(&Rule, Range<usize>) -> bool,
+    ) -> bool {
+        let is_plain =
+            |pair: [char; 2]| !(self.strips && pair.into_iter().any(char::is_whitespace));
+        if self.longest == 0 || self.minds_words || known.at + self.longest > known.text.len() {
+            return false;
+        }
+        let (taken, next) = self.tokens_around(known);
+        taken <= known.at
+            && known.neighbours_of(known.at).is_some_and(is_plain)
+            && next.is_some_and(|(rule, found)| found.start == known.at && accept(rule, found))
+    }
+
+    /// How far tokens that start before the place may reach, and the first token from the place on.
+    fn tokens_around(&self, known: &Surroundings) -> (usize, Option<(&Rule, Range<usize>)>) {
+        // One may have begun just out of sight. Which of two that overlap wins is not known either.
+        let (mut taken, mut from) = (self.longest - 1, 0);
+        loop {
+            match self.find(known.text.as_bytes(), from) {
+                Some((_, found)) if found.start < known.at => {
+                    (taken, from) = (taken.max(found.end), found.start + 1);
+                }
+                next => return (taken, next),
+            }
+        }
     }
 
     fn find(&self, text: &[u8], from: usize) -> Option<(&Rule, Range<usize>)> {

@@ -4,9 +4,11 @@
 //! which asks the [`cache`] first and the model only for a word that is new.
 
 mod added;
+mod after_cut;
 mod cache;
 mod check;
 mod control;
+mod cuts;
 mod encoder;
 mod explain;
 mod explain_word;
@@ -20,7 +22,6 @@ mod respelling;
 mod sample;
 mod tables;
 mod trim;
-mod unfinished;
 
 use crate::{
     MergeStep, Result, Spec, Tokens,
@@ -29,9 +30,11 @@ use crate::{
 };
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::fmt;
+use cuts::Cutter;
 use regex_automata::util::pool::Pool;
 use tables::{Scratch, Tables};
 
+pub(crate) use cuts::Cuts;
 pub use explain::{ExplainedToken, ExplainedWord, Explanation, TokenKind};
 pub use explain_word::WordExplanation;
 pub use options::{AllowedSpecial, Sample, TextOptions};
@@ -70,11 +73,25 @@ impl Tokenizer {
         options: &TextOptions,
         tokens: &mut Tokens,
     ) -> Result<()> {
+        self.tables.tokenize(text, options, tokens, &mut self.scratch.get())
+    }
+
+    /// Finds where a text can be cut so that no token changes.
+    pub(crate) fn cutter<'a>(&'a self, options: &TextOptions<'a>, cuts: Cuts) -> Cutter<'a> {
+        Cutter::new(&self.tables, options, cuts)
+    }
+
+    /// Appends the ids of a text that starts at a cut. See [`after_cut::tokenize`].
+    pub(crate) fn tokenize_after(
+        &self,
+        text: &str,
+        context: usize,
+        score: Option<&mut f64>,
+        options: &TextOptions,
+        tokens: &mut Tokens,
+    ) -> Result<()> {
         let scratch = &mut self.scratch.get();
-        if options.unfinished {
-            return self.tables.tokenize_settled(text, options, tokens, scratch);
-        }
-        self.tables.tokenize(text, options, tokens, scratch)
+        after_cut::tokenize(&self.tables, (text, context), score, options, tokens, scratch)
     }
 
     /// The id of a token, as the vocabulary spells it.
@@ -108,7 +125,7 @@ impl Tokenizer {
         add_special_tokens: bool,
     ) -> Result<Explanation> {
         let explainer =
-            explain::Explainer { tables: &self.tables, bytes_of: &|id| self.token_bytes(id) };
+            explain::Explainer { tables: &self.tables, bytes_of: &|id| self.own_bytes(id) };
         explainer.explain(text, options, add_special_tokens, &mut self.scratch.get())
     }
 

@@ -11,12 +11,17 @@ pub struct TextOptions<'a> {
     pub offsets: bool,
     /// Draw a spelling at random, in place of the best one.
     pub sample: Option<Sample>,
-    /// The text is only a beginning. Give just the tokens that no continuation could change,
-    /// which may be none.
-    pub unfinished: bool,
     /// Sorted byte ranges that no added token may overlap, such as a chat message that spells a
     /// marker.
     pub plain: &'a [Range<usize>],
+}
+
+impl TextOptions<'_> {
+    /// Whether the text before a cut can be left out. Word numbers, random draws and `plain` ranges
+    /// all count from a text's start.
+    pub(crate) fn can_start_at_a_cut(&self) -> bool {
+        !self.offsets && self.sample.is_none() && self.plain.is_empty()
+    }
 }
 
 /// Which special tokens are recognised when the text spells them. The rest are ordinary text.

@@ -151,13 +151,6 @@ impl Pipeline {
         }
         Ok(())
     }
-
-    /// The length of the longest added token, or `None` if some stage may look further ahead than
-    /// the next word or two.
-    pub fn look_ahead(&self) -> Option<usize> {
-        let is_local = self.normalizers.is_local() && self.pre_tokenizers.is_local();
-        is_local.then_some(self.in_raw_text.longest.max(self.in_normalized_text.longest))
-    }
 }
 
 /// Turns spans in a stage's output into spans in the text whose part from `start` was its input.

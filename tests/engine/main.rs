@@ -2,7 +2,6 @@
 
 mod bpe;
 mod controls;
-mod early_stop;
 mod greedy_and_unigram;
 mod support;
 mod threads;

@@ -132,7 +132,7 @@ describe("lengths", () => {
     [/truncation/, () => bert.encode(words(9), { padding: "max_length", maxLength: 8 })],
     [/needs a pair/, () => bert.encode(words(9), { truncation: "only_second", maxLength: 8 })],
     [/2 texts and 1 pairs/, () => bert.encodeBatch(["a", "b"], { pairs: ["c"] })],
-    [/states none; pass maxLength/, () => bare.encode("a", { truncation: true })],
+    [/states none.*maxLength/, () => bare.encode("a", { truncation: true })],
     [/padToken/, () => bare.encodeBatch(["a"], { padding: true })],
     [/"<pad>", which is not in the vocabulary/, () => bert.encode("a", { padding: true, padToken: "<pad>" })],
   ])("what cannot be met is refused: %s", (message, call) => {
@@ -168,5 +168,37 @@ describe("helpers", () => {
     expect(charToToken(row, 0)).toBe(1);
     const absent = [charToToken(row, 2, 1), tokenToChars(row, 0), tokenToChars(row, 99), wordToChars(row, 2)];
     expect(absent).toEqual([undefined, undefined, undefined, undefined]);
+  });
+});
+
+describe("words that are already split, against transformers", () => {
+  const { texts, options, models } = recorded("split-words");
+  const fields = ({ ids, wordIds, offsets }) => ({ ids: [...ids], wordIds: [...wordIds], offsets: [...offsets] });
+
+  test.each(models)("$name $prefixSpace", async ({ name, pad, prefixSpace, batches }) => {
+    const spec = JSON.parse(readFileSync(await hubFile(name, "tokenizer.json"), "utf8"));
+    if (prefixSpace) spec.pre_tokenizer.add_prefix_space = spec.post_processor.add_prefix_space = true;
+    const tokenizer = Tokenizer.from(spec);
+    options.forEach((each, i) => {
+      const { pairs, ...others } = { ...each, isSplitIntoWords: true, padToken: pad };
+      const batch = tokenizer.encodeBatch(texts, { ...others, pairs, offsets: true });
+      expect(Array.from(batch.sampleIndex, (_, row) => fields(getRow(batch, row)))).toEqual(batches[i]);
+
+      const one = { ...others, pair: pairs?.[0] };
+      const first = tokenizer.encodePlus(texts[0], one);
+      const windows = batches[i].filter((_, row) => batch.sampleIndex[row] === 0);
+      expect([first, ...first.overflowing].map(fields)).toEqual(windows);
+      const { ids } = windows[0];
+      expect([[...tokenizer.encode(texts[0], one)], tokenizer.count(texts[0], one)]).toEqual([ids, ids.length]);
+    });
+  });
+
+  test("text and words are not taken for each other", () => {
+    const isSplitIntoWords = true;
+    expect(() => bert.encode("a b", { isSplitIntoWords })).toThrow(/text must be an array of words/);
+    expect(() => bert.encode(["a", "b"])).toThrow(/encodeBatch.*isSplitIntoWords/);
+    expect(() => bert.encode(["a"], { isSplitIntoWords, pair: "b" })).toThrow(/pair must be an array/);
+    expect(() => bert.encodeBatch([["a"], "b"], { isSplitIntoWords })).toThrow(/texts\[1\] must be an array/);
+    expect([...bert.encode([], { isSplitIntoWords })]).toEqual([...bert.encode("")]);
   });
 });

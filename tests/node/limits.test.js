@@ -31,7 +31,7 @@ async function capped(megabytes, body) {
 test("what is past a limit is refused before memory is taken for it", async () => {
   const { messages, isUsable } = await capped(64, ({ Tokenizer, bert }) => {
     const calls = [
-      () => bert.count("a".repeat(2 ** 28 + 1)),
+      () => bert.encode("a".repeat(2 ** 28 + 1)),
       () => bert.encodeBatch(Array(300).fill("a".repeat(2 ** 20))),
       () => Tokenizer.from(new Uint8Array(2 ** 28 + 1)),
       () => bert.encode("a", { padding: "max_length", maxLength: 2 ** 31 - 1 }),
@@ -59,11 +59,22 @@ test("truncating a text far larger than the memory reads only its ends", async (
     return [
       bert.count(text, { maxLength: 512 }),
       bert.encodeBatch(["a", "a"], { pairs: [text, "b"], maxLength: 512, padding: true, truncation: true }).shape,
+      bert.count(text, { maxLength: 512, truncationSide: "left" }),
       bert.fits(text, 512),
       ...["right", "left", "middle"].map((side) => bert.count(bert.truncate(text, 512, { side }))),
     ];
   });
-  expect(found).toEqual([512, [2, 512], false, 512, 512, 512]);
+  expect(found).toEqual([512, [2, 512], 512, false, 512, 512, 512]);
+});
+
+test("a text far larger than the memory is counted, and streamed", async () => {
+  const found = await capped(32, ({ bert }) => {
+    const [part, stream] = ["a b ".repeat(10_000), bert.encodeStream()];
+    let ids = 0;
+    for (let i = 0; i < 1000; i++) ids += stream.push(part).length;
+    return [bert.count(part.repeat(1000)), ids + stream.flush().length];
+  });
+  expect(found).toEqual([20_000_002, 20_000_002]);
 });
 
 test("running out of memory is a refusal, after which all works", async () => {
@@ -88,7 +99,7 @@ test("thousands of refusals for lack of memory leave nothing behind", async () =
       }
     }
     for (const copy of held) copy.free();
-    const again = held.slice(1).map(() => Tokenizer.from(saved));
+    const again = held.slice(held.length / 2).map(() => Tokenizer.from(saved));
     return [[...causes], again.at(-1).count("still usable") === bert.count("still usable")];
   });
   // A trap would be the error's cause.

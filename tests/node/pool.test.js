@@ -31,6 +31,40 @@ test.for([
   expect(flatten(ours).sort()).toEqual(flatten(own).sort());
 });
 
+const long = texts.join("\n");
+
+test.for([{}, { padding: true, paddingSide: "left" }, { maxLength: 9 }, { offsets: true }])(
+  "long texts are shared between the workers, and come out whole: %j",
+  async (options) => {
+    const batch = ["a", long, long.slice(999), "", "猫".repeat(40_000), "a".repeat(40_000), "b"];
+    const [ours, own] = [await pool.encodeBatch(batch, options), bert.encodeBatch(batch, options)];
+    expect(flatten(ours).sort()).toEqual(flatten(own).sort());
+    const { offsets, ...others } = options;
+    expect([...(await pool.countBatch(batch, others))]).toEqual(batch.map((text) => bert.count(text, others)));
+    expect(`${await pool.encode(long, others)}`).toBe(`${bert.encode(long, others)}`);
+    expect(await pool.count(long, { ...others, pair: "b" })).toBe(bert.count(long, { ...others, pair: "b" }));
+  },
+);
+
+test("both workers take part in one text", async () => {
+  const replies = [];
+  const listen = (worker) => worker.on("message", ({ result }) => result?.BYTES_PER_ELEMENT && replies.push(worker));
+  process.on("worker", listen);
+  const watched = await createPool(bert, { workers: 2 });
+  process.off("worker", listen);
+  onTestFinished(() => watched.close());
+  expect(await watched.count(long)).toBe(bert.count(long));
+  expect(new Set(replies).size).toBe(2);
+});
+
+test("words that are already split are the tokenizer's own", async () => {
+  const split = (all) => all.map((text) => text.split(" "));
+  const options = { isSplitIntoWords: true, pairs: split(pairs), padding: true, offsets: true };
+  const [ours, own] = [await pool.encodeBatch(split(texts), options), bert.encodeBatch(split(texts), options)];
+  expect(flatten(ours).sort()).toEqual(flatten(own).sort());
+  expect(await pool.countBatch(split(texts), { isSplitIntoWords: true })).toEqual(await pool.countBatch(texts));
+});
+
 test("so is a sampled batch, for a seed", async () => {
   const gpt2 = await Tokenizer.fromPretrained(await hubFolder("openai-community/gpt2"));
   const sampling = await createPool(gpt2, { workers: 2 });
@@ -69,8 +103,8 @@ test("a worker that dies rejects its calls, and the others go on", async () => {
   process.on("worker", note);
   const mortal = await createPool(bert, { workers: 2 });
   process.off("worker", note);
-  const long = Array(40).fill(texts).flat();
-  const dies = (worker) => Promise.all([mortal.encodeBatch(long), worker.terminate()]);
+  const many = Array(40).fill(texts).flat();
+  const dies = (worker) => Promise.all([mortal.encodeBatch(many), worker.terminate()]);
 
   await expect(dies(workers[0])).rejects.toMatchObject(refusal("WORKER_FAILED"));
   expect(await mortal.countBatch(texts)).toEqual(await pool.countBatch(texts));

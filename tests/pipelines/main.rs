@@ -2,9 +2,12 @@
 //!
 //! `SUBWORD_PIPELINES` names a larger recording to use instead.
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+mod cuts;
+mod recording;
+
+use recording::{open, open_pipeline, pipelines, recorded};
 use serde_json::{Value, json};
-use subword::{Result, TextOptions, Tokenizer, Tokens, format};
+use subword::{Result, TextOptions, Tokenizer, Tokens};
 
 #[test]
 fn random_pipelines_agree_with_the_references() {
@@ -63,26 +66,6 @@ fn well_known_patterns_split_as_in_the_reference() -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn recorded(path: &str) -> Vec<Value> {
-    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
-}
-
-fn pipelines() -> Vec<Value> {
-    let path = std::env::var("SUBWORD_PIPELINES");
-    recorded(path.as_deref().unwrap_or("tests/recorded/pipelines.json"))
-}
-
-fn open_pipeline(pipeline: &Value) -> Result<Tokenizer> {
-    match pipeline["model"].as_str() {
-        Some(model) => open(&BASE64_STANDARD.decode(model).unwrap()),
-        None => open(pipeline["json"].to_string().as_bytes()),
-    }
-}
-
-fn open(file: &[u8]) -> Result<Tokenizer> {
-    Tokenizer::new(format::read(file, &Default::default())?)
 }
 
 fn utf16_offsets(text: &str, tokens: &Tokens) -> Value {

@@ -35,6 +35,12 @@ pub fn decode_rows(
     })
 }
 
+/// The bytes that a token stands for in the middle of a text.
+#[wasm_bindgen(js_name = tokenBytes)]
+pub fn token_bytes(handle: Handle, id: u32) -> Outcome<Vec<u8>> {
+    with_call(handle, 0, |call| Ok(call.tokenizer.token_bytes(id)?))
+}
+
 /// The bytes of the ids, which need not be valid UTF-8.
 #[wasm_bindgen(js_name = decodeBytes)]
 pub fn decode_bytes(handle: Handle, count: usize) -> Outcome<Vec<u8>> {

@@ -22,10 +22,14 @@ mod utf16;
 mod budget;
 mod bundled;
 mod decode;
+mod early_stop;
 mod encode;
+mod stream;
 mod tokens;
 
 // The other calls.
+#[cfg(feature = "whole")]
+mod batch;
 #[cfg(feature = "whole")]
 mod chunk;
 #[cfg(feature = "whole")]
@@ -38,3 +42,5 @@ mod explain;
 mod files;
 #[cfg(feature = "whole")]
 mod inspect;
+#[cfg(feature = "whole")]
+mod parts;

@@ -32,8 +32,8 @@ pub enum Flag {
     Offsets = 128,
     /// Every second text is the pair of the one before.
     Pairs = 256,
-    /// The text is only a beginning.
-    Unfinished = 512,
+    /// Leave the padding to `padRows`.
+    Unpadded = 512,
     /// Leave special tokens out of decoded text.
     SkipSpecial = 1024,
     /// Recognise no special token.
@@ -133,7 +133,7 @@ impl<'a> Options<'a> {
         options.padding = self.choice::<Padding>(Field::Padding).flatten();
         options.padding_side = self.choice::<Side>(Field::PaddingSide);
         options.pad_to_multiple_of = self.integer(Field::PadToMultipleOf);
-        options.pad_id = self.integer(Field::PadId);
+        options.pad_token = self.integer(Field::PadId);
     }
 
     pub fn for_text(&self) -> TextOptions<'a> {
@@ -141,7 +141,6 @@ impl<'a> Options<'a> {
         options.allowed_special = self.allowed_special();
         options.offsets = self.has(Flag::Offsets);
         options.sample = self.sample();
-        options.unfinished = self.has(Flag::Unfinished);
         options
     }
 

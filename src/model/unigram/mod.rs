@@ -1,5 +1,6 @@
 //! Unigram: of all the ways to spell a word, take the one whose tokens' scores add up highest.
 
+mod cuts;
 mod n_best;
 mod sample;
 mod viterbi;

@@ -6,6 +6,7 @@
 //! cannot tell.
 
 mod block;
+mod cuts;
 mod recognize;
 mod rules;
 #[cfg(test)]

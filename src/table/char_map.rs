@@ -1,7 +1,7 @@
 //! SentencePiece's character map: a Darts double-array trie, and then the replacements.
 
-use crate::{Result, error::error};
-use alloc::{string::String, vec::Vec};
+use crate::{Result, error::error, text::utf8::is_continuation};
+use alloc::{boxed::Box, string::String, vec, vec::Vec};
 
 /// Real keys and replacements are a few characters. This bounds the work in a damaged map, whose
 /// trie may have a loop.
@@ -22,6 +22,28 @@ pub struct Node {
     pub is_key: bool,
 }
 
+/// What a map's keys of several characters are like, such as `e` and an acute.
+pub struct LongKeys {
+    /// By first byte, a bit for the second byte of each character that is in a key past its start.
+    later_chars: [u64; 256],
+    /// Whether any is replaced by nothing, or by text that ends in a space.
+    pub may_end_blank: bool,
+}
+
+impl LongKeys {
+    /// Whether some key may hold `c` after another character.
+    pub fn may_go_on_with(&self, c: char) -> bool {
+        let mut bytes = [0; 4];
+        c.encode_utf8(&mut bytes);
+        self.later_chars[bytes[0] as usize] >> (bytes[1] % 64) & 1 != 0
+    }
+}
+
+/// Whether `text` is empty or ends in a space, however that is spelled.
+pub fn ends_blank(text: &str) -> bool {
+    matches!(text.chars().next_back(), None | Some(' ' | '▁'))
+}
+
 impl CharMap {
     /// Reads a `precompiled_charsmap`. An empty one maps nothing.
     pub fn new(bytes: &[u8]) -> Result<Self> {
@@ -37,6 +59,10 @@ impl CharMap {
         read().or_else(|| bytes.is_empty().then(Self::default)).ok_or_else(|| {
             error!(InvalidFile, "the normaliser's precompiled_charsmap is damaged or cut short")
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.units.is_empty()
     }
 
     #[inline]
@@ -64,6 +90,36 @@ impl CharMap {
     pub fn longest(&self, bytes: &[u8]) -> Option<(usize, &str)> {
         let (len, node) = self.keys(bytes).last()?;
         Some((len, self.replacement(node)?))
+    }
+
+    /// Walks the whole trie, which takes some milliseconds.
+    #[cold]
+    pub fn long_keys(&self) -> Box<LongKeys> {
+        let mut keys = Box::new(LongKeys { later_chars: [0; 256], may_end_blank: false });
+        // Keys share their ends too, so a node may be reached in many ways. What matters of the way
+        // is how many characters have begun: none, one or more.
+        let mut seen = vec![[false; 3]; self.units.len() + 256];
+        let mut open = vec![(self.root(), 0)];
+        while let Some((node, begun)) = open.pop() {
+            if begun == 2 && node.is_key {
+                keys.may_end_blank |= self.replacement(node).is_none_or(ends_blank);
+            }
+            let seen = seen.get_mut(node.children as usize);
+            if seen.is_none_or(|seen| core::mem::replace(&mut seen[begun], true)) {
+                continue;
+            }
+            for byte in 1..=u8::MAX {
+                let Some(child) = self.child(node, byte) else { continue };
+                let starts_char = !is_continuation(byte);
+                if starts_char && begun > 0 {
+                    let goes_on = |bit: &u8| self.child(child, 0x80 + bit).is_some();
+                    let seconds = (0..64).filter(goes_on).fold(0, |bits, bit| bits | 1 << bit);
+                    keys.later_chars[byte as usize] |= seconds | u64::from(byte.is_ascii());
+                }
+                open.push((child, (begun + usize::from(starts_char)).min(2)));
+            }
+        }
+        keys
     }
 
     #[inline]
