@@ -5,7 +5,7 @@
 import { call, writeIds, writeText, writeTexts } from "./bridge.ts";
 import { checkOptions, checkString, checkStrings } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
-import { loadPretrained, PRETRAINED_OPTIONS, type PretrainedOptions, saveFiles } from "./pretrained/index.ts";
+import { loadPretrained, type PretrainedOptions, saveFiles } from "./pretrained/index.ts";
 import { type AnyBatchOptions, encodeBatch, encodeWords, type Texts } from "./tokenizer/batch.ts";
 import { fits, truncate } from "./tokenizer/budget.ts";
 import { chunk } from "./tokenizer/chunk.ts";
@@ -14,7 +14,7 @@ import { decode, decodeBatch, decodeStream, toId, toIds } from "./tokenizer/deco
 import { encode } from "./tokenizer/encode.ts";
 import { explain, explainWord, mergesOf, nBest } from "./tokenizer/explain.ts";
 import { Handle } from "./tokenizer/handle.ts";
-import { openFile, openFiles, READ_OPTIONS } from "./tokenizer/open.ts";
+import { openFile, openFiles } from "./tokenizer/open.ts";
 import { ENCODE_OPTIONS } from "./tokenizer/options.ts";
 import { countStream, encodeStream } from "./tokenizer/stream.ts";
 import { addTokens, Vocabulary } from "./tokenizer/vocabulary.ts";
@@ -58,15 +58,9 @@ export class Tokenizer {
     return new Tokenizer(new Handle(openFiles(files, options)));
   }
 
-  /** Loads from a Hub id, a URL, or in Node a path that is absolute or starts with ".". Downloads are cached. */
+  /** Loads from a Hub id, a URL, or in Node a path that is absolute or starts with "." or "~". Downloads are cached. */
   static async fromPretrained(where: string | URL, options?: PretrainedOptions & T.ReadOptions): Promise<Tokenizer> {
-    const all = checkOptions(options, [...PRETRAINED_OPTIONS, ...READ_OPTIONS]);
-    const { lowercase, pattern, specialTokens, model, ...loading } = all;
-    const reading = { lowercase, pattern, specialTokens, model };
-    return loadPretrained(where, loading, {
-      file: (content) => Tokenizer.from(content, reading),
-      folder: (files) => Tokenizer.fromFiles(files, reading),
-    });
+    return loadPretrained(where, options, Tokenizer);
   }
 
   /** @internal */
@@ -310,7 +304,7 @@ export class Tokenizer {
 
   /** In Node, writes a folder that `fromPretrained` and transformers open. */
   async savePretrained(folder: string | URL): Promise<void> {
-    await saveFiles(folder, this.toFiles());
+    await saveFiles(folder, this.toFiles(), Object.values(this.chatTemplates));
   }
 
   /** Gives the memory back now, and not when the tokenizer is collected. It does nothing to a bundled encoding. */

@@ -1,53 +1,61 @@
-// A tokenizer's folder on disk. Only the Node builds include this file.
+// Reading a tokenizer's folder from disk, and writing the cache.
 
-import { TokenizerError } from "../errors.ts";
-import { checkFileSize, type Files, type Folder, isSafeName, staleFiles, TEMPLATES_FOLDER } from "./layout.ts";
-
-/** A module of Node's, loaded when it is first needed. Unlike `import`, this costs start-up nothing. */
-export const builtin: typeof process.getBuiltinModule = (name: string) => process.getBuiltinModule(name) as never;
-
-function diskFailure(verb: string, path: string, cause: unknown): TokenizerError {
-  if (cause instanceof TokenizerError) return cause;
-  const code = verb === "read" && (cause as NodeJS.ErrnoException).code === "ENOENT" ? "NOT_FOUND" : "IO";
-  return new TokenizerError(code, `cannot ${verb} ${path} (${(cause as Error).message})`, { cause });
-}
+import type { LocalFolder } from "./environment.ts";
+import { checkFileSize, SINGLE_FILE, TEMPLATES_FOLDER } from "./folder.ts";
+import { builtin, diskFailure, entryAt, join, namesIn, orNothing } from "./node.ts";
+import { settledPath, unsettledNames } from "./transaction.ts";
 
 /** A small file's text, or undefined if it cannot be read. */
 export function readText(path: string): string | undefined {
-  try {
-    return builtin("node:fs").readFileSync(path, "utf8").trim();
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => builtin("node:fs").readFileSync(path, "utf8").trim());
 }
 
 /** The reads are synchronous: they are quicker so, and brief beside the parsing that follows. */
-export function folderOnDisk(where: string): Folder {
+export function folderOnDisk(where: string): LocalFolder {
   const fs = builtin("node:fs");
   const address = (name: string) => builtin("node:path").resolve(where, name);
-  function reading<T>(name: string, action: (path: string) => T): T {
+  const pathOf = (name: string) => (name === SINGLE_FILE ? address(name) : settledPath(where, name));
+  function reading<T>(name: string, action: () => T): T {
     try {
-      return action(address(name));
+      return action();
     } catch (cause) {
       throw diskFailure("read", address(name), cause);
     }
   }
-  function readFile(path: string): Uint8Array | undefined {
-    const stats = fs.statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return;
-    checkFileSize(path, stats.size);
+
+  /** What tells each file that was read from any other that takes its place. */
+  const versions = new Map<string, string | undefined>();
+  function versionAt(path: string | undefined): string | undefined {
+    const stats = path === undefined ? undefined : orNothing(() => fs.statSync(path));
+    return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+  }
+
+  function readFile(name: string): Uint8Array | undefined {
+    const path = pathOf(name);
+    versions.set(name, versionAt(path));
+    if (path === undefined || !entryAt(path)) return;
+    // A link that leads nowhere fails here: its file is lost, not absent.
+    const stats = fs.statSync(path);
+    if (!stats.isFile()) return;
+    checkFileSize(address(name), stats.size);
     return fs.readFileSync(path);
   }
+
+  function list(): string[] {
+    const templates = namesIn(address(TEMPLATES_FOLDER)).map((name) => `${TEMPLATES_FOLDER}/${name}`);
+    const names = new Set([...fs.readdirSync(where), ...templates, ...unsettledNames(where)]);
+    return [...names].filter((name) => pathOf(name) !== undefined);
+  }
+
   return {
     address,
-    isFile: !reading("", (path) => fs.statSync(path).isDirectory()),
-    read: async (name) => reading(name, readFile),
-    async list() {
-      const names = reading("", (path) => fs.readdirSync(path));
-      const templates = names.includes(TEMPLATES_FOLDER)
-        ? reading(TEMPLATES_FOLDER, (path) => fs.readdirSync(path))
-        : [];
-      return [...names, ...templates.map((name) => `${TEMPLATES_FOLDER}/${name}`)];
+    isFile: !reading(SINGLE_FILE, () => fs.statSync(where).isDirectory()),
+    read: async (name) => reading(name, () => readFile(name)),
+    list: async () => reading(SINGLE_FILE, list),
+    hasChanged() {
+      const hasChanged = [...versions].some(([name, version]) => versionAt(pathOf(name)) !== version);
+      versions.clear();
+      return hasChanged;
     },
   };
 }
@@ -56,27 +64,11 @@ export function folderOnDisk(where: string): Folder {
 export async function writeAtomically(path: string, content: Uint8Array): Promise<void> {
   const fs = builtin("node:fs/promises");
   const draft = `${path}.${builtin("node:crypto").randomUUID()}.tmp`;
-  await fs.mkdir(builtin("node:path").dirname(path), { recursive: true });
+  await fs.mkdir(join(path, ".."), { recursive: true });
   try {
     await fs.writeFile(draft, content);
     await fs.rename(draft, path);
   } finally {
     await fs.rm(draft, { force: true });
-  }
-}
-
-export async function saveToDisk(where: string, files: Files): Promise<void> {
-  const names = Object.keys(files);
-  const unsafe = names.find((name) => !isSafeName(name));
-  if (unsafe !== undefined)
-    throw new TokenizerError("INVALID_FILE", `cannot save a file named ${JSON.stringify(unsafe)}`);
-  const fs = builtin("node:fs/promises");
-  try {
-    await fs.mkdir(where, { recursive: true });
-    const folder = folderOnDisk(where);
-    await Promise.all(names.map((name) => writeAtomically(folder.address(name), files[name])));
-    for (const name of staleFiles(await folder.list(), names)) await fs.rm(folder.address(name));
-  } catch (cause) {
-    throw diskFailure("save to", where, cause);
   }
 }

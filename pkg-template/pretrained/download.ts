@@ -1,33 +1,42 @@
 // Downloads a model's files, reusing each cached one that the server still has unchanged.
 
 import { TokenizerError } from "../errors.ts";
-import { type Folder, gather, SINGLE_FILE } from "./layout.ts";
+import { Absences } from "./absences.ts";
+import { Connection, statedSize } from "./connection.ts";
+import { type Folder, type Gather, SINGLE_FILE } from "./folder.ts";
 import { checkAborted, type PretrainedOptions } from "./options.ts";
-import { networkFailure, type Remote, readBody, refusal } from "./remote.ts";
+import { networkFailure, type Remote, refusal, saysAbsent } from "./remote.ts";
 import type { Download, Snapshot } from "./snapshot.ts";
 
-/** How long a silent server may hold up a load that the cache can serve. */
-const REVALIDATION_MS = 10_000;
-const FILE_URL = /^(blob|data):|\.(json|txt|model|tiktoken|bin|subword)$/i;
-const HTML_PAGE = /^\s*<(!doctype html|html)[\s>]/i;
+const HTML_PAGE = /^\s*(<!--.*?-->\s*)*<(!doctype html|html|head|body)[\s>]/is;
+
+/** A server marks an ETag as weak, with `W/`, when it compresses the file. */
+const bareEtag = (etag: string | null) => etag?.replace(/^W\/|"/g, "");
+
+/** WebKit gives an app's own files the status 0. */
+const sendsFile = ({ status }: Response) => status === 200 || status === 203 || status === 0;
+
+function isUnchanged(cached: Download, response: Response): boolean {
+  const isSameVersion = !!cached.etag && bareEtag(response.headers.get("etag")) === bareEtag(cached.etag);
+  return sendsFile(response) && isSameVersion && (statedSize(response) ?? 0) <= cached.content.length;
+}
 
 class Downloader implements Folder {
   readonly snapshot: Snapshot = new Map();
-  /** The first answer that was taken for "no such file" but may mean more, to report if nothing is found. */
-  doubt: TokenizerError | undefined;
+  readonly absences = new Absences();
   readonly isFile: boolean;
 
   readonly #remote: Remote;
+  readonly #connection: Connection;
   readonly #cached: Snapshot | undefined;
-  readonly #signal: AbortSignal;
   readonly #onProgress: PretrainedOptions["onProgress"];
 
-  constructor(remote: Remote, cached: Snapshot | undefined, signal: AbortSignal, { onProgress }: PretrainedOptions) {
+  constructor(remote: Remote, connection: Connection, cached: Snapshot | undefined, { onProgress }: PretrainedOptions) {
     this.#remote = remote;
+    this.#connection = connection;
     this.#cached = cached;
-    this.#signal = signal;
     this.#onProgress = onProgress;
-    this.isFile = FILE_URL.test(remote.address(SINGLE_FILE)) || cached?.has(SINGLE_FILE) === true;
+    this.isFile = remote.isFile || cached?.has(SINGLE_FILE) === true;
   }
 
   address(name: string): string {
@@ -35,86 +44,134 @@ class Downloader implements Folder {
   }
 
   async read(name: string): Promise<Uint8Array | undefined> {
-    const download = (await this.#unchanged(name)) ?? (await this.#download(name));
+    const download = (await this.#revalidate(name)) ?? (await this.#download(name));
     if (download) this.snapshot.set(name, download);
     return download?.content;
   }
 
-  /** Only the Hub lists files, and some of its mirrors do not. */
+  /** Only the Hub lists files, and some of its mirrors do not. Then the cached names are all that is known. */
   async list(): Promise<string[]> {
-    const response = this.#remote.infoUrl && (await this.#request(this.#remote.infoUrl, { signal: this.#signal }));
-    const info = await response?.json().catch(() => undefined);
-    return Array.isArray(info?.siblings)
-      ? info.siblings.map((file: { rfilename?: string }) => `${file?.rfilename}`)
-      : [];
-  }
-
-  async #request(url: URL, init: RequestInit): Promise<Response> {
+    const { model } = this.#remote;
+    const known = [...(this.#cached?.keys() ?? [])];
+    if (!model) return known;
+    const address = `the list of the files of ${model.id}`;
+    const answer = await this.#connection.exchange<Response | Uint8Array>(model.infoUrl, {}, (response) =>
+      response.ok ? this.#connection.readBody(response, address) : response,
+    );
+    if ("status" in answer) {
+      if (saysAbsent(answer) || answer.status === 405 || answer.status === 501) return known;
+      throw refusal(this.#remote, address, answer);
+    }
+    const prefix = model.path && `${model.path}/`;
     try {
-      return await this.#remote.request(url, init);
-    } catch (cause) {
-      throw networkFailure(this.address(SINGLE_FILE), cause);
+      const files: { rfilename: string }[] = JSON.parse(new TextDecoder().decode(answer)).siblings;
+      return files.flatMap(({ rfilename }) => (rfilename.startsWith(prefix) ? [rfilename.slice(prefix.length)] : []));
+    } catch {
+      throw networkFailure(address, "the answer is not such a list");
     }
   }
 
   /** This asks with HEAD, since If-None-Match would need a CORS preflight, which plain file servers fail. */
-  async #unchanged(name: string): Promise<Download | undefined> {
+  async #revalidate(name: string): Promise<Download | undefined> {
     const cached = this.#cached?.get(name);
-    if (!cached) return;
-    const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(REVALIDATION_MS)]);
-    const { ok, headers } = await this.#request(this.#remote.url(name), { method: "HEAD", signal });
-    return ok && cached.etag && headers.get("etag") === cached.etag ? cached : undefined;
+    if (!cached?.etag) return;
+    return this.#connection.exchange(this.#remote.url(name), { method: "HEAD" }, (response) =>
+      isUnchanged(cached, response) ? cached : undefined,
+    );
   }
 
   async #download(name: string): Promise<Download | undefined> {
-    const response = await this.#request(this.#remote.url(name), { signal: this.#signal });
-    if (!response.ok) {
-      response.body?.cancel().catch(() => {});
-      const isAbsent = response.status === 404 && !/^Re(po|vision)/.test(response.headers.get("x-error-code") ?? "");
-      // Object stores answer 403 for a file that is not there.
-      if (!isAbsent) this.#refuse(refusal(this.#remote, name, response), response.status === 403);
-      return;
-    }
     const address = this.address(name);
-    const file = name || address.slice(address.lastIndexOf("/") + 1);
-    const content = await readBody(response, address, (loaded, total) => {
-      this.#signal.throwIfAborted();
-      this.#onProgress?.({ file, loaded, total });
-    });
-    if (!HTML_PAGE.test(new TextDecoder().decode(content.subarray(0, 256)))) {
-      return { content, etag: response.headers.get("etag") };
+    const cached = this.#cached?.get(name);
+    let answer: Download | Response;
+    let hasAnswered = false;
+    try {
+      answer = await this.#connection.exchange<Download | Response>(this.#remote.url(name), {}, (response) => {
+        hasAnswered = true;
+        // A URL that is signed for GET refuses HEAD, so this may be the first sight of the ETag.
+        if (cached && isUnchanged(cached, response)) return cached;
+        return sendsFile(response) ? this.#receive(name, response) : response;
+      });
+    } catch (error) {
+      // An extension or an app has no server to say 404: `fetch` itself fails for a missing file.
+      if (this.#remote.isHttp || hasAnswered || this.#connection.isClosed) throw error;
+      return this.absences.note(name, "failure", error as TokenizerError);
     }
-    // The server of a single-page application answers every unknown path with its page.
+    if ("status" in answer) {
+      if (saysAbsent(answer)) return this.absences.note(name, "404");
+      const error = refusal(this.#remote, address, answer);
+      if (answer.status !== 403 || this.#remote.model) throw error;
+      return this.absences.note(name, "403", error);
+    }
+    if (!HTML_PAGE.test(new TextDecoder().decode(answer.content.subarray(0, 1024)))) return answer;
     const problem = `${address} is an HTML page, not a tokenizer's file; use the address of the raw file`;
-    this.#refuse(new TokenizerError("INVALID_FILE", problem), true);
+    const error = new TokenizerError("INVALID_FILE", problem);
+    if (this.#remote.model) throw error;
+    return this.absences.note(name, "page", error);
   }
 
-  #refuse(error: TokenizerError, mayMeanAbsent: boolean): void {
-    if (!mayMeanAbsent || this.#remote.model) throw error;
-    this.doubt ??= error;
+  async #receive(name: string, response: Response): Promise<Download> {
+    const address = this.address(name);
+    const file = name || address.slice(address.lastIndexOf("/") + 1);
+    const isCompressed = response.headers.has("content-encoding");
+    const expected = isCompressed ? 0 : Number(response.headers.get("content-length"));
+    const content = await this.#connection.readBody(response, address, (loaded) => {
+      if (loaded !== expected) this.#onProgress?.({ file, loaded, total: loaded < expected ? expected : undefined });
+    });
+    const size = statedSize(response) ?? (await this.#askSize(name, response)) ?? 0;
+    if (content.length < size) throw networkFailure(address, `it broke off after ${content.length} of ${size} bytes`);
+    this.#onProgress?.({ file, loaded: content.length, total: content.length });
+    return { content, etag: response.headers.get("etag") };
+  }
+
+  /** Half a vocab.txt is a valid one, so a download that stated no size is checked by a second request. */
+  async #askSize(name: string, first: Response): Promise<number | undefined> {
+    // For another origin, only the browser sees enough to tell.
+    if (!this.#remote.isHttp || first.type === "cors") return;
+    const url = this.#remote.url(name);
+    const headers = { "accept-encoding": "identity" };
+    const stated = await this.#connection.exchange(url, { method: "HEAD", headers }, (response) =>
+      sendsFile(response) && bareEtag(response.headers.get("etag")) === bareEtag(first.headers.get("etag"))
+        ? statedSize(response)
+        : undefined,
+    );
+    const endedByClosing = first.headers.get("connection") === "close" && !first.headers.has("content-length");
+    if (stated || !endedByClosing) return stated;
+    return this.#connection.exchange(url, {}, async (response) =>
+      sendsFile(response) ? (await this.#connection.readBody(response, this.address(name))).length : undefined,
+    );
   }
 }
 
-const isNotFound = (error: unknown) => error instanceof TokenizerError && error.code === "NOT_FOUND";
+const isMissingFile = (error: unknown) =>
+  error instanceof TokenizerError && error.code === "NOT_FOUND" && !error.option;
 
 /** The current files of `remote`. Those that have not changed are `cached`'s own objects. */
-export async function download(remote: Remote, cached: Snapshot | undefined, options: PretrainedOptions) {
-  const finished = new AbortController();
-  const signal = AbortSignal.any([finished.signal, options.signal ?? finished.signal]);
-  const downloader = new Downloader(remote, cached, signal, options);
+export async function download(
+  remote: Remote,
+  gather: Gather,
+  options: PretrainedOptions,
+  { cached, hasCopy }: { cached: Snapshot | undefined; hasCopy: boolean },
+): Promise<Snapshot> {
+  const connection = new Connection(remote, options, hasCopy);
+  const downloader = new Downloader(remote, connection, cached, options);
+  const { snapshot, absences } = downloader;
   try {
-    await gather(downloader).catch(async (error) => {
+    try {
+      await gather(downloader);
+      absences.check(snapshot, cached);
+    } catch (error) {
       // A URL with no telling end, and no tokenizer below it, may be a file itself.
-      if (!isNotFound(error) || downloader.isFile || remote.address(SINGLE_FILE).endsWith("/")) throw error;
-      downloader.snapshot.clear();
+      if (!isMissingFile(error) || downloader.isFile || remote.address(SINGLE_FILE).endsWith("/")) throw error;
+      snapshot.clear();
       if (!(await downloader.read(SINGLE_FILE))) throw error;
-    });
-    return downloader.snapshot;
+    }
+    return snapshot;
   } catch (error) {
     checkAborted(options.signal);
-    throw isNotFound(error) ? (downloader.doubt ?? error) : error;
+    throw isMissingFile(error) ? (absences.doubt ?? error) : error;
   } finally {
     // One failure stops the other downloads.
-    finished.abort();
+    connection.close();
   }
 }

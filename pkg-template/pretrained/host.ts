@@ -2,14 +2,18 @@
 
 import { TokenizerError } from "../errors.ts";
 import { DEFAULT_ENDPOINT, type Host } from "./environment.ts";
+import { parseUrl, withoutSecrets } from "./url.ts";
 
 export const host: Host = {
   locate(where) {
+    // An extension or an app has a scheme of its own, such as `chrome-extension:` or `capacitor:`.
+    if (/^[a-z][\w+.-]*:\/\//i.test(where)) return parseUrl(where) ?? where;
     if (!/^[./]/.test(where)) return where;
-    if (URL.canParse(where, globalThis.location?.href)) return new URL(where, globalThis.location?.href).href;
+    const url = parseUrl(where, globalThis.location?.href);
+    if (url) return url;
     throw new TokenizerError(
       "UNSUPPORTED",
-      `cannot open ${where}: this runtime has no disk and no page; pass a whole URL`,
+      `cannot open ${withoutSecrets(where)}: this runtime has no disk and no page; pass a whole URL`,
     );
   },
 

@@ -1,4 +1,4 @@
-import { checkOptions, checkString, mustBe, typeName } from "../check.ts";
+import { checkString, mustBe } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
 
 /** How far the download of one file has come. */
@@ -15,6 +15,10 @@ export interface Progress {
 export interface PretrainedOptions {
   /** A branch, tag or commit of a Hub model. The default is `main`. */
   revision?: string;
+  /** A folder within the repository, such as a diffusion model's `tokenizer_2`. */
+  subfolder?: string;
+  /** One file of the repository, such as a `.gguf`, to open by itself. */
+  file?: string;
   /** A Hub access token, for private and gated models. Only the Hub receives it. In Node, `HF_TOKEN` by default. */
   token?: string;
   /** Makes the requests in place of the global `fetch`. */
@@ -27,25 +31,48 @@ export interface PretrainedOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export const PRETRAINED_OPTIONS = ["revision", "token", "fetch", "signal", "cache", "onProgress"] as const;
+export const PRETRAINED_OPTIONS = [
+  "revision",
+  "subfolder",
+  "file",
+  "token",
+  "fetch",
+  "signal",
+  "cache",
+  "onProgress",
+] as const;
 
-export function readOptions(given: PretrainedOptions | undefined): PretrainedOptions {
-  const options = checkOptions(given, PRETRAINED_OPTIONS);
+export function checkLoading(options: PretrainedOptions): void {
   const { revision, token, signal, cache } = options;
   // Names that git refuses, among them those that would climb out of a URL or a folder.
   if (revision !== undefined && /^$|^[./]|\.\.|[\s\\]/.test(checkString("revision", revision))) {
     throw mustBe("revision", "a branch, a tag or a commit", revision);
+  }
+  for (const name of ["subfolder", "file"] as const) {
+    const path = options[name];
+    if (path === undefined) continue;
+    const leadsOut = /^[\\/]|(^|[\\/])\.\.([\\/]|$)/.test(checkString(name, path));
+    if (leadsOut || (name === "file" && !innerPath({ file: path }))) {
+      throw mustBe(name, "a path within the model's folder", path);
+    }
   }
   if (token !== undefined) checkString("token", token);
   for (const name of ["fetch", "onProgress"] as const) {
     const callback = options[name];
     if (callback !== undefined && typeof callback !== "function") throw mustBe(name, "a function", callback);
   }
-  if (signal !== undefined && typeName(signal) !== "AbortSignal") throw mustBe("signal", "an AbortSignal", signal);
+  if (signal !== undefined && typeof signal?.addEventListener !== "function") {
+    throw mustBe("signal", "an AbortSignal", signal);
+  }
   if (cache === "" || !["undefined", "boolean", "string"].includes(typeof cache)) {
     throw mustBe("cache", "true, false or a name", cache);
   }
-  return options;
+}
+
+/** The path that `subfolder` and `file` make together, with single slashes and none at its ends. */
+export function innerPath({ subfolder = "", file = "" }: PretrainedOptions): string {
+  const names = `${subfolder}/${file}`.split(/[\\/]/);
+  return names.filter((name) => name !== "" && name !== ".").join("/");
 }
 
 export function checkAborted(signal: AbortSignal | undefined): void {

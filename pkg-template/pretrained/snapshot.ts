@@ -1,8 +1,7 @@
 // A model's downloaded files as one cache entry, so that they are replaced together or not at all.
 // The entry is a line of JSON that lists the files, followed by their contents.
 
-import type { Files } from "./layout.ts";
-import { concatenate } from "./remote.ts";
+import { concatenate, type Files } from "./folder.ts";
 
 /** A downloaded file, and the server's name for that version of it. */
 export interface Download {

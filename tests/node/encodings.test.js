@@ -40,12 +40,32 @@ test("o200k_harmony has a start token too", async () => {
 describe("subword/openai", () => {
   test("maps model names as tiktoken does", () => {
     for (const [encoding, names] of Object.entries(known)) {
-      expect(names.filter((name) => encodingNameForModel(name) !== encoding)).toEqual([]);
+      const bases = names.filter((name) => !name.startsWith("ft:"));
+      expect(bases.filter((name) => encodingNameForModel(name) !== encoding)).toEqual([]);
     }
   });
 
+  test("gives a fine-tuned model, and a gateway's name for one, the encoding of its base", () => {
+    for (const [encoding, names] of Object.entries(known)) {
+      const bases = names.filter((name) => !name.startsWith("ft:"));
+      const derived = bases.flatMap((name) => [
+        `ft:${name}:acme::x`,
+        `${name}:ft-acme`,
+        `openai/${name}`,
+        name.toUpperCase(),
+      ]);
+      expect(derived.filter((name) => encodingNameForModel(name) !== encoding)).toEqual([]);
+    }
+  });
+
+  test("says what counts for a model whose tokenizer is not published", async () => {
+    expect(() => encodingNameForModel("anthropic/claude-sonnet-4")).toThrow("messages.countTokens");
+    const { Tokenizer } = await import("subword");
+    await expect(Tokenizer.fromPretrained("gemini-2.5-pro")).rejects.toThrow("models.countTokens");
+  });
+
   test("refuses the names that tiktoken does not know", async () => {
-    for (const name of [...unknown, "constructor", ""]) {
+    for (const name of [...unknown.filter((name) => !name.startsWith("ft:")), "ft:gpt-9:acme::x", "constructor", ""]) {
       await expect(encodingForModel(name), name).rejects.toMatchObject({ code: "UNKNOWN_MODEL" });
     }
     await expect(encodingForModel(4)).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
