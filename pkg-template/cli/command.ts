@@ -1,6 +1,7 @@
 // What a command is, and how its flags are read and listed.
 
 import { parseArgs } from "node:util";
+import { expandHome } from "../pretrained/node.ts";
 
 /** A mistake in the command line itself. */
 export class UsageError extends Error {}
@@ -39,6 +40,9 @@ export function command<const F extends Flags>(definition: Command<F>): Command<
   return definition;
 }
 
+/** The placeholders of the flags that name a path. */
+const PATHS = ["FILE", "PATH", "MODEL"];
+
 const HELP: Flags = { help: { type: "boolean", short: "h", help: "show this help" } };
 
 /** Reads flags as SentencePiece's tools do: `--size=8`, `--size 8`, `--on`, `--on=false`, `--noon`. */
@@ -65,7 +69,7 @@ export function parse(command: Command, args: string[]): { flags: Values<Flags>;
   return { flags, operands: positionals };
 }
 
-function read(name: string, { type, choices }: Flag, text: string | undefined): string | number | boolean {
+function read(name: string, { type, value, choices }: Flag, text: string | undefined): string | number | boolean {
   const mustBe = (wanted: string) => new UsageError(`${name} must be ${wanted}, not "${text}"`);
   if (type === "boolean") {
     if (text === undefined || /^(true|t|yes|y|1)$/i.test(text)) return true;
@@ -77,7 +81,8 @@ function read(name: string, { type, choices }: Flag, text: string | undefined): 
     if (!text.trim() || !Number.isFinite(Number(text))) throw mustBe("a number");
     return Number(text);
   }
-  if (!choices) return text;
+  // A shell leaves the `~` of `--model=~/bert` as it is.
+  if (!choices) return PATHS.includes(value ?? "") ? expandHome(text) : text;
   if (!choices.includes(text.toLowerCase())) throw mustBe(`one of ${choices.join(", ")}`);
   return text.toLowerCase();
 }

@@ -37,7 +37,8 @@ export const convert = command({
     if (output === "-" && format !== "json" && process.stdout.isTTY) {
       throw new UsageError(`the ${format} format is not for a terminal; name a file with --output`);
     }
-    const file = serialize(await openModel(model, options), format);
-    await withOutput(output, (write) => write(file));
+    const { tokenizer, paths } = await openModel(model, options);
+    const file = serialize(tokenizer, format);
+    await withOutput(output, paths, (write) => write(file));
   },
 });

@@ -15,7 +15,7 @@ export const count = command({
   },
 
   async run({ model = DEFAULT_MODEL, json, add_special_tokens: addSpecialTokens = true }, operands) {
-    const tokenizer = await openModel(model);
+    const { tokenizer } = await openModel(model);
     const countFile = async (file: string) => {
       const text = await readText(file);
       try {

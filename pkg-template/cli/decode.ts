@@ -1,6 +1,6 @@
 import type { Tokenizer } from "../index.ts";
 import { command } from "./command.ts";
-import { extraOptions, LINE_FLAGS, mapLines } from "./lines.ts";
+import { extraOptions, inputsOf, LINE_FLAGS, mapLines, unescapePiece } from "./lines.ts";
 import { openModel } from "./model.ts";
 import { withOutput } from "./output.ts";
 
@@ -18,7 +18,7 @@ export const decode = command({
 
   async run(flags, operands) {
     const isReversed = extraOptions(flags.extra_options).filter((extra) => extra === "reverse").length % 2 === 1;
-    const tokenizer = await openModel(flags.model);
+    const { tokenizer, paths } = await openModel(flags.model);
     const options = { skipSpecialTokens: flags.skip_special_tokens ?? false };
     const asIds = flags.input_format === "id";
     const wordsOf = (line: string) => {
@@ -32,8 +32,8 @@ export const decode = command({
             options,
           )
       : pieceDecoder(tokenizer, wordsOf, options);
-    const files = flags.input ? [flags.input, ...operands] : operands;
-    await withOutput(flags.output, (write) => mapLines(files, write, convert));
+    const files = inputsOf(flags.input, operands);
+    await withOutput(flags.output, [...files, ...paths], (write) => mapLines(files, write, convert));
   },
 });
 
@@ -47,7 +47,7 @@ function pieceDecoder(tokenizer: Tokenizer, wordsOf: (line: string) => string[],
   const idOf = (piece: string) => {
     const known = ids.get(piece);
     if (known !== undefined) return known;
-    const id = tokenizer.tokenToId(piece);
+    const id = tokenizer.tokenToId(piece) ?? tokenizer.tokenToId(unescapePiece(piece));
     if (id !== undefined) ids.set(piece, id);
     return id;
   };
@@ -59,6 +59,8 @@ function pieceDecoder(tokenizer: Tokenizer, wordsOf: (line: string) => string[],
       options,
     );
     // A piece that is not in the vocabulary stands for itself, as in spm_decode.
-    return rows.map((row, at) => (isKnown(row) ? texts[at] : tokenizer.convertTokensToString(wordsOf(lines[at]))));
+    const piecesOf = (line: string) =>
+      wordsOf(line).map((word) => (idOf(word) === undefined ? word : unescapePiece(word)));
+    return rows.map((row, at) => (isKnown(row) ? texts[at] : tokenizer.convertTokensToString(piecesOf(lines[at]))));
   };
 }

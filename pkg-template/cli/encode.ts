@@ -1,6 +1,6 @@
 import type { Tokenizer } from "../index.ts";
 import { command, type Values } from "./command.ts";
-import { extraOptions, LINE_FLAGS, mapLines } from "./lines.ts";
+import { escapePiece, extraOptions, inputsOf, LINE_FLAGS, mapLines } from "./lines.ts";
 import { openModel } from "./model.ts";
 import { withOutput } from "./output.ts";
 
@@ -26,7 +26,7 @@ export const encode = command({
 
   async run(flags, operands) {
     const extras = extraOptions(flags.extra_options);
-    const tokenizer = await openModel(flags.model);
+    const { tokenizer, paths } = await openModel(flags.model);
     const spell = speller(tokenizer, flags.output_format?.endsWith("id") ?? false);
     const edits = extras.map((extra) => edit(extra, tokenizer, spell));
     const segment = segmenter(tokenizer, flags, spell, extras);
@@ -34,8 +34,10 @@ export const encode = command({
       for (const edit of edits) edit(words);
       return words.join(" ");
     };
-    const files = flags.input ? [flags.input, ...operands] : operands;
-    await withOutput(flags.output, (write) => mapLines(files, write, (lines) => segment(lines).map(format)));
+    const files = inputsOf(flags.input, operands);
+    await withOutput(flags.output, [...files, ...paths], (write) =>
+      mapLines(files, write, (lines) => segment(lines).map(format)),
+    );
   },
 });
 
@@ -47,7 +49,7 @@ function speller(tokenizer: Tokenizer, asIds: boolean): Spell {
   return (ids) => {
     const words: string[] = [];
     for (const id of ids) {
-      known[id] ??= asIds ? String(id) : (tokenizer.idToToken(id) ?? "");
+      known[id] ??= asIds ? String(id) : escapePiece(tokenizer.idToToken(id) ?? "");
       words.push(known[id]);
     }
     return words;

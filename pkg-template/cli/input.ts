@@ -29,12 +29,38 @@ export function fileError(file: string, cause: unknown): Error {
   return new Error(`${nameOf(file)}: ${reason}`, { cause });
 }
 
+/** Whether the bytes start with UTF-16's byte-order mark, or with Latin text that has a NUL beside each letter. */
+export function looksLikeUtf16(bytes: Uint8Array): boolean {
+  if (bytes[0] + bytes[1] === 0xff + 0xfe) return true;
+  const head = bytes.subarray(0, 512);
+  const [even, odd] = [0, 1].map((side) => head.filter((byte, at) => byte === 0 && at % 2 === side).length);
+  return head.length >= 4 && Math.max(even, odd) > head.length / 4 && Math.min(even, odd) === 0;
+}
+
+/** Refuses bytes from `offset` in a file that are no text, though they may be valid UTF-8. A pipe may hold NULs. */
+export function checkText(file: string, bytes: Buffer, offset: number): void {
+  const advice = "convert it first: iconv -f UTF-16 -t UTF-8";
+  if (offset === 0 && looksLikeUtf16(bytes)) throw new Error(`this is not UTF-8 text, but probably UTF-16; ${advice}`);
+  const nul = file === "-" ? -1 : bytes.indexOf(0);
+  if (nul < 0) return;
+  const cause =
+    offset === 0 && isGzip(bytes)
+      ? "it is gzipped; unpack it first"
+      : `it is probably binary. If it is UTF-16, ${advice}`;
+  throw new Error(`this is not UTF-8 text: byte ${offset + nul} is a NUL, so ${cause}`);
+}
+
+export const isGzip = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
 /** The text of `file` as it arrives, less any byte-order mark. */
 async function* readChunks(file: string, onBytes?: (count: number) => void): AsyncGenerator<string> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
+  let offset = 0;
   try {
     for await (const chunk of file === "-" ? process.stdin : createReadStream(file, { highWaterMark: 1 << 18 })) {
       onBytes?.(chunk.length);
+      checkText(file, chunk, offset);
+      offset += chunk.length;
       yield decoder.decode(chunk, { stream: true });
     }
     yield decoder.decode();
@@ -61,7 +87,7 @@ export async function readText(file: string): Promise<string> {
  * file goes thousands of lines at a time, and a line that is typed is answered at once.
  */
 export async function* readLines(files: string[], onBytes?: (count: number) => void): AsyncGenerator<Lines> {
-  for (const file of files.length > 0 ? files : ["-"]) {
+  for (const file of files) {
     let unfinished = "";
     let first = 1;
     for await (const chunk of readChunks(file, onBytes)) {

@@ -11,6 +11,21 @@ export const LINE_FLAGS = {
   output: { type: "string", short: "o", value: "FILE", help: "write this file, not standard output" },
 } as const;
 
+/** The files that `--input` and the operands name, or else standard input. */
+export function inputsOf(input: string | undefined, operands: string[]): string[] {
+  const files = input ? [input, ...operands] : operands;
+  return files.length > 0 ? files : ["-"];
+}
+
+/** Spaces part a line's pieces, so one within a piece is written `\u{20}`, as is all else that reading would drop. */
+export function escapePiece(piece: string): string {
+  return piece.replace(/[ \r\n\0\ufeff]/g, (c) => `\\u{${c.charCodeAt(0).toString(16)}}`);
+}
+
+export function unescapePiece(word: string): string {
+  return word.replace(/\\u\{(20|d|a|0|feff)\}/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
 /** Writes what `convert` makes of each batch of lines. A failure names its line, after the output for those before. */
 export async function mapLines(files: string[], write: Write, convert: (lines: string[]) => string[]): Promise<void> {
   const send = (rows: string[]) => write(rows.length > 0 ? `${rows.join("\n")}\n` : "");

@@ -1,8 +1,21 @@
 // Writing to standard output, or to a file that appears whole or not at all.
 
 import { once } from "node:events";
-import { closeSync, fsyncSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { fileError } from "./input.ts";
+import {
+  closeSync,
+  fchmodSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { orNothing } from "../pretrained/node.ts";
+import { UsageError } from "./command.ts";
+import { fileError, nameOf } from "./input.ts";
 import { escapeControls } from "./terminal.ts";
 
 export type Write = (data: string | Uint8Array) => Promise<void>;
@@ -17,8 +30,30 @@ export const print: Write = async (data) => {
   if (!process.stdout.write(shown)) await once(process.stdout, "drain");
 };
 
+/** What tells a file from all others, whatever path or link leads to it. Devices and pipes have none. */
+function identity(file: string, standardStream: number): string | undefined {
+  const stats = orNothing(() =>
+    file === "-" ? fstatSync(standardStream, { bigint: true }) : statSync(file, { bigint: true }),
+  );
+  return stats?.isFile() ? `${stats.dev} ${stats.ino}` : undefined;
+}
+
+/** Refuses an output that is one of the command's inputs. */
+export function checkOutput(file: string, inputs: string[]): void {
+  const output = identity(file, 1);
+  const input = output && inputs.find((input) => identity(input, 0) === output);
+  if (!input) return;
+  const name = file === "-" ? "standard output" : file;
+  throw new UsageError(`${name} would be written over an input (${nameOf(input)}); name another output`);
+}
+
 /** Runs `work` with a way to write to `file`. If it fails, a file that was there stays as it was. */
-export async function withOutput(file: string | undefined, work: (write: Write) => Promise<void>): Promise<void> {
+export async function withOutput(
+  file: string | undefined,
+  inputs: string[],
+  work: (write: Write) => Promise<void>,
+): Promise<void> {
+  checkOutput(file || "-", inputs);
   if (!file || file === "-") return work(print);
   const attempt = <T>(action: () => T): T => {
     try {
@@ -33,6 +68,8 @@ export async function withOutput(file: string | undefined, work: (write: Write) 
   const draft = existing && !existing.isFile() ? undefined : `${target}.${process.pid}.tmp`;
   const descriptor = attempt(() => openSync(draft ?? target, draft ? "wx" : "w", existing?.mode));
   if (draft) track(draft);
+  // The umask has had its say in `open`.
+  if (draft && existing) orNothing(() => fchmodSync(descriptor, existing.mode));
   try {
     try {
       await work(async (data) => attempt(() => writeFileSync(descriptor, data)));

@@ -20,7 +20,7 @@ export const show = command({
   },
 
   async run({ model = DEFAULT_MODEL, ids: asRows, color }, operands) {
-    const tokenizer = await openModel(model);
+    const { tokenizer } = await openModel(model);
     const inColor = color ?? (process.stdout.isTTY && process.stdout.hasColors());
     const files = operands.length > 0 ? operands : ["-"];
     const areFiles = files.every((file) => file === "-" || existsSync(file));

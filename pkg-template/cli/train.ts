@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
 import type { Tokenizer } from "../index.ts";
+import { expandHome } from "../pretrained/node.ts";
 import { isSentencePiece, type TrainOptions } from "../train/options.ts";
 import { command, UsageError } from "./command.ts";
 import { serialize } from "./convert.ts";
 import { fileError, type Lines, readLines } from "./input.ts";
-import { withOutput } from "./output.ts";
+import { checkOutput, withOutput } from "./output.ts";
 import { report, withProgress } from "./terminal.ts";
 import { optionsOf, splitList, TRAIN_FLAGS } from "./train-flags.ts";
 
@@ -16,15 +17,20 @@ Writes PATH.model and PATH.vocab, or for byte-bpe and wordpiece PATH.json.`,
   flags: TRAIN_FLAGS,
 
   async run(flags, operands) {
-    const files = [...splitList(flags.input), ...operands];
+    const files = [...splitList(flags.input).map(expandHome), ...operands];
     if (files.length === 0) throw new UsageError("--input is needed; for standard input, give --input=-");
     if (!flags.model_prefix) throw new UsageError("--model_prefix is needed");
     const options = await optionsOf(flags);
     const formats = isSentencePiece(options.model ?? "") ? ["model", "vocab"] : ["json"];
     const paths = formats.map((format) => `${flags.model_prefix}.${format}`);
+    const { normalization_rule_tsv, user_defined_symbols_file, control_symbols_file } = flags;
+    const inputs = [...files, normalization_rule_tsv, user_defined_symbols_file, control_symbols_file].flatMap(
+      (file) => file ?? [],
+    );
+    for (const path of paths) checkOutput(path, inputs);
 
     // The file is opened first, so that a bad path is found before the work and not after it.
-    await withOutput(paths[0], async (write) => {
+    await withOutput(paths[0], inputs, async (write) => {
       const tokenizer = await learn(files, options);
       if (tokenizer.vocabSize !== options.vocabSize) {
         const shortfall = `the corpus yields only ${tokenizer.vocabSize} of the ${options.vocabSize} tokens`;
@@ -32,7 +38,7 @@ Writes PATH.model and PATH.vocab, or for byte-bpe and wordpiece PATH.json.`,
         report(shortfall);
       }
       await write(serialize(tokenizer, formats[0]));
-      if (formats[1]) await withOutput(paths[1], (write) => write(serialize(tokenizer, formats[1])));
+      if (formats[1]) await withOutput(paths[1], inputs, (write) => write(serialize(tokenizer, formats[1])));
     });
     report(`wrote ${paths.join(" and ")}`);
   },

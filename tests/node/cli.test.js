@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { Tokenizer } from "subword";
 import cl100k from "subword/cl100k_base";
 import o200k from "subword/o200k_base";
@@ -106,6 +107,15 @@ describe("encode and decode", () => {
     expect(output("encode -m gpt-4 --output-format id", lines.join("\n"))).toBe(rows((line) => cl100k.encode(line)));
   });
 
+  test("keep the spaces within a piece", () => {
+    const spaced = cl100k.clone();
+    spaced.addTokens(["    ", "a b"]);
+    const cwd = temporaryFolder({ "spaced.bin": spaced.toBytes() });
+    const input = "    return a b\n";
+    const pieces = subword("encode -m spaced.bin", { cwd, input }).stdout;
+    expect(subword("decode -m spaced.bin", { cwd, input: pieces }).stdout).toBe(input);
+  });
+
   test("add markers, list the n best, and sample by seed", () => {
     const ids = spm.encode("Everyone").join(" ");
     expect(output("encode -m spm.model --output_format=id --extra_options=bos:eos", "Everyone")).toBe(`1 ${ids} 2\n`);
@@ -196,6 +206,32 @@ describe("the command line", () => {
   test.each(["", "count", "show", "encode", "decode", "train", "convert"])("%s --help prints the usage", (name) => {
     const stdout = expect.stringContaining(`Usage: subword ${name}`);
     expect(subword(`${name} --help`)).toEqual({ status: 0, stdout, stderr: "" });
+  });
+
+  test.each([
+    "train --input=a.json --model_prefix=a --model_type=byte-bpe --vocab_size=260",
+    "train --input=link --model_prefix=a --model_type=wordpiece",
+    "encode -m r50k_base a.json -o link",
+    "encode -m spm.model a.json -o spm.model",
+    "convert spm.model spm.model",
+    "convert . spm.model",
+  ])("%j writes over no input", (line) => {
+    const cwd = temporaryFolder({ "a.json": "low lower\n", "spm.model": read("spm.model") });
+    symlinkSync("a.json", join(cwd, "link"));
+    expect(subword(line, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining("over an input") });
+    expect([`${read("a.json", cwd)}`, read("spm.model", cwd).equals(read("spm.model"))]).toEqual(["low lower\n", true]);
+  });
+
+  test.each([
+    [Buffer.from("Hello, world", "utf16le"), "probably UTF-16"],
+    [Buffer.from("\ufeffHello", "utf16le").swap16(), "probably UTF-16"],
+    [gzipSync("Hello"), "gzipped"],
+    ["Hello\0", "byte 5 is a NUL"],
+  ])("a named file with NULs is refused with the likely cause: %#", (content, cause) => {
+    const cwd = temporaryFolder({ "a.txt": content });
+    for (const command of ["count", "encode -m r50k_base"]) {
+      expect(subword(`${command} a.txt`, { cwd })).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+    }
   });
 
   test("--version prints the package's", () => {
