@@ -1,7 +1,6 @@
 // Calls into the engine, and moves data in and out of its memory.
 
 import { fromRefusal, type Refusal, TokenizerError } from "./errors.ts";
-import { compileRegex } from "./regex.ts";
 import type { Text } from "./types.ts";
 import { fromUtf16 } from "./utf16.ts";
 import { engine as instance } from "./wasm.ts";
@@ -27,33 +26,16 @@ const utf8 = new TextEncoder();
 
 let connected: Engine | undefined;
 
-/** Whether the engine is waiting for a function of the host. */
-let isWaiting = false;
-
 /** The message of the Rust panic that is ending this call. */
 let panic: string | undefined;
 
 /** What the engine borrows from JavaScript. */
 const host = {
-  compileRegex: (pattern: string) => apart(apart(compileRegex)(pattern)),
   fromUtf16,
   notePanic(message: string) {
     panic = message;
   },
 };
-
-/** Keeps `task` out of the engine that waits for it. A program that has patched `RegExp` could run anything there. */
-function apart<Argument, Result>(task: (argument: Argument) => Result): (argument: Argument) => Result {
-  return (argument) => {
-    const waiting = connected;
-    [connected, inbox, isWaiting] = [undefined, EMPTY, true];
-    try {
-      return task(argument);
-    } finally {
-      [connected, isWaiting] = [waiting, false];
-    }
-  };
-}
 
 /** The engine, which starts on first use. */
 export function engine(): Engine {
@@ -61,7 +43,6 @@ export function engine(): Engine {
 }
 
 function connect(): Engine {
-  if (isWaiting) throw new TokenizerError("UNSUPPORTED", "a tokenizer cannot be used from inside a call of another");
   connected = instance();
   connected.connect(host);
   return connected;

@@ -58,22 +58,6 @@ const wasmModules = (flavour) => ({
   load: async (path) => (path.endsWith(".wasm") ? { code: await standInFor(path, flavour), moduleType: "js" } : null),
 });
 
-/** Parsing and running the regex translator is a quarter of Node's import time, and few tokenizers need it. */
-const deferredRegexTranslator = {
-  name: "deferred-regex-translator",
-  resolveId: (specifier) => (specifier === "oniguruma-to-es" ? "\0deferred" : undefined),
-  async load(path) {
-    if (path !== "\0deferred") return;
-    return `
-      const source = ${JSON.stringify(await asOneScript("oniguruma-to-es", "cjs"))};
-      const library = {};
-      export function toRegExp(pattern, options) {
-        if (!library.toRegExp) process.getBuiltinModule("node:vm").compileFunction(source, ["exports"])(library);
-        return library.toRegExp(pattern, options);
-      }`;
-  },
-};
-
 /** The vocabularies stay in files of their own, which all the flavours of one module format share. */
 const sharedVocabularies = ({ format }) => ({
   name: "shared-vocabularies",
@@ -116,7 +100,7 @@ export async function bundle(name) {
     transform: { ...COMMON.transform, ...(format === "cjs" && { inject }) },
     plugins: [
       liteCopies,
-      platform === "node" && [nodeTwins, deferredRegexTranslator],
+      platform === "node" && nodeTwins,
       scripts(flavour),
       wasmModules(flavour),
       adaptedGlue,

@@ -6,8 +6,8 @@
 use super::Step;
 use crate::{
     Result,
-    pattern::ByteSet,
     text::{
+        byte_set::ByteSet,
         rewrite::{Draft, Short, Writer},
         utf8::char_at,
     },

@@ -6,13 +6,13 @@
 use super::Step;
 use crate::{
     Result,
-    pattern::ByteSet,
     spec::SentencePieceNormalizer,
     table::{
         char_map::{CharMap, LongKeys, ends_blank},
         trie::Trie,
     },
     text::{
+        byte_set::ByteSet,
         rewrite::{Draft, ESCAPED_SPACE, Short, Writer},
         utf8::char_len,
     },

@@ -1,7 +1,7 @@
 //! A set of characters, and where its members are in a text.
 
-use super::byte_set::ByteSet;
 use crate::text::{
+    byte_set::ByteSet,
     unicode::{self, CharSet, Properties},
     utf8::char_at,
 };

@@ -5,8 +5,6 @@
 //! (`char_class`), or else the `general` engine.
 
 mod border;
-mod byte_block;
-mod byte_set;
 mod char_class;
 mod general;
 mod matcher;
@@ -20,7 +18,6 @@ use crate::Result;
 use alloc::boxed::Box;
 use core::ops::Range;
 
-pub(crate) use byte_set::ByteSet;
 pub(crate) use char_class::CharClass;
 pub(crate) use matcher::Matcher;
 pub(crate) use split_pattern::{SplitPattern, from_tiktoken};

@@ -1,6 +1,8 @@
 //! Text as the stages see it: its characters, its words, and the edits made to it.
 
+pub mod byte_block;
 pub mod byte_level;
+pub mod byte_set;
 pub mod rewrite;
 pub mod surroundings;
 pub mod tokens;

@@ -1,10 +1,9 @@
 //! Added tokens: literals that are picked out of the text before the model sees it.
 
 use crate::{
-    pattern::ByteSet,
     spec::AddedToken,
     table::trie::Trie,
-    text::{surroundings::Surroundings, unicode::is_word},
+    text::{byte_set::ByteSet, surroundings::Surroundings, unicode::is_word},
 };
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -9,11 +9,11 @@ use super::{
 use crate::{
     Result, Spec, Words,
     normalize::Normalizers,
-    pattern::{self, ByteSet},
+    pattern,
     spec::{Normalizer, PreTokenizer},
     split::PreTokenizers,
     table::trie::Trie,
-    text::rewrite::Rewrites,
+    text::{byte_set::ByteSet, rewrite::Rewrites},
 };
 use alloc::{string::String, vec::Vec};
 

@@ -3,12 +3,11 @@
 use crate::{
     Result,
     error::bail,
-    pattern::byte_set::ByteSet,
     pattern::{
         char_class::CharClass,
         syntax::{Node, Parsed, Run, UNBOUNDED},
     },
-    text::unicode::CharSet,
+    text::{byte_set::ByteSet, unicode::CharSet},
 };
 use alloc::{string::String, vec::Vec};
 

@@ -6,8 +6,10 @@
 //! from one to the next.
 
 use super::rules::{Contractions, Digits, Family, Letters, Scanner};
-use crate::pattern::byte_block::Block;
-use crate::text::unicode::{Class, class};
+use crate::text::{
+    byte_block::Block,
+    unicode::{Class, class},
+};
 use core::ops::RangeInclusive;
 
 /// Every character that starts with one of these, which is most of Chinese, is an uncased letter.

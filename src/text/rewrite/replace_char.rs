@@ -1,8 +1,7 @@
 //! Replacing one character wherever it occurs, as is done to every space on the way to `▁`.
 
 use super::{Short, Writer};
-use crate::pattern::ByteSet;
-use crate::text::{unicode::CharSet, utf8::char_at};
+use crate::text::{byte_set::ByteSet, unicode::CharSet, utf8::char_at};
 use core::ops::Range;
 
 /// How SentencePiece spells a space.

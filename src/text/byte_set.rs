@@ -1,7 +1,6 @@
 //! Looking for any of a set of bytes, 64 at a time.
 
-use super::byte_block::Block;
-use crate::text::unicode::CharSet;
+use super::{byte_block::Block, unicode::CharSet};
 use wide::{u8x16, u8x64};
 
 /// A set of bytes, as a grid: the low half of a byte picks the row, and the high half the bit.
