@@ -28,6 +28,7 @@ pub mod budget;
 pub mod collate;
 pub mod decode;
 mod error;
+mod features;
 pub mod format;
 pub mod inputs;
 pub mod limits;

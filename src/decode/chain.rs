@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Result, Spec,
     error::bail,
+    features::{FAMILIES, left_out},
     pattern::{Matcher, RegexEngine},
     spec::{Decoder, Normalizer, Pattern, PieceKind, Prepend},
 };
@@ -228,6 +229,7 @@ fn lower(decoder: &Decoder, spec: &Spec, engine: RegexEngine, steps: &mut Vec<St
             push(Step::Fuse);
             push(Step::Mend(Replacement::PerSequence));
         }
+        _ if !FAMILIES => left_out(),
         Decoder::WordPiece { prefix, cleanup } => {
             push(Step::Space { unless_prefix: Some(prefix.clone()) });
             cleanup_steps(*cleanup).for_each(push);

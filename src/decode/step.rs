@@ -8,7 +8,13 @@ use super::{
     pieces::Pieces,
     utf8::{self, Invalid, REPLACEMENT, Replacement},
 };
-use crate::{Result, pattern::Matcher, spec::PieceKind, text::byte_level};
+use crate::{
+    Result,
+    features::{FAMILIES, left_out},
+    pattern::Matcher,
+    spec::PieceKind,
+    text::byte_level,
+};
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use core::mem::take;
 
@@ -118,7 +124,7 @@ impl Step {
 
     /// There are no more tokens.
     pub fn finish(&self, state: &mut State, out: &mut Pieces) {
-        if let Self::EndWords(suffix) = self {
+        if FAMILIES && let Self::EndWords(suffix) = self {
             release_word(state, suffix, b"", out);
         }
         if take(&mut state.is_open) || matches!(self, Self::Fuse) {
@@ -137,6 +143,23 @@ impl Step {
     ) -> Result<usize> {
         let (mut used, mut passes_end) = (text.len(), ends);
         match self {
+            Self::Fuse => {
+                out.push(text);
+                passes_end = false;
+            }
+            Self::Mend(replacement) => {
+                used = if ends { text.len() } else { utf8::whole_length(text) };
+                mend(state, &text[..used], *replacement, context.invalid, out);
+                state.is_open &= !ends;
+            }
+            Self::ReadAlphabet if !ends => return Ok(0),
+            Self::ReadAlphabet => {
+                let bytes = &mut state.previous;
+                bytes.clear();
+                let spelled = utf8::as_str(text).is_some_and(|t| byte_level::push_bytes(t, bytes));
+                out.push(if spelled { bytes } else { text });
+            }
+            _ if !FAMILIES => left_out(),
             Self::Space { unless_prefix } => {
                 let prefix = unless_prefix.as_ref().map(String::as_bytes);
                 if !state.past_start || state.mid_token {
@@ -175,15 +198,6 @@ impl Step {
                 out.push(text);
                 passes_end &= state.mid_token || !text.is_empty();
             }
-            Self::Fuse => {
-                out.push(text);
-                passes_end = false;
-            }
-            Self::Mend(replacement) => {
-                used = if ends { text.len() } else { utf8::whole_length(text) };
-                mend(state, &text[..used], *replacement, context.invalid, out);
-                state.is_open &= !ends;
-            }
             Self::ReadByteTokens => {
                 let may_be_byte = !state.mid_token && text.len() <= 6 && text.starts_with(b"<");
                 if may_be_byte && !ends {
@@ -209,12 +223,6 @@ impl Step {
                     text.clone_into(&mut state.previous);
                 }
                 state.past_start = true;
-            }
-            Self::ReadAlphabet => {
-                let bytes = &mut state.previous;
-                bytes.clear();
-                let spelled = utf8::as_str(text).is_some_and(|t| byte_level::push_bytes(t, bytes));
-                out.push(if spelled { bytes } else { text });
             }
             Self::ReadPieces { unknown_surface, leading } => {
                 let byte = byte_of(text).filter(|_| context.kind == PieceKind::Byte);

@@ -17,6 +17,7 @@ mod wordpiece;
 
 use crate::{
     Result, Spec, Words,
+    features::{FAMILIES, left_out},
     spec::{self, Algorithm},
     table::gradual::Unfinished,
 };
@@ -80,6 +81,7 @@ impl Model {
                 let lexicon = || shared.get_or_init(|| Box::new(Arc::new(lexicon()))).clone();
                 Kind::Bpe(Bpe::new(model, vocab, spelling, &lexicon)?.into())
             }
+            _ if !FAMILIES => left_out(),
             spec::Model::WordPiece(model) => Kind::WordPiece(WordPiece::new(model, &lexicon())),
             spec::Model::Unigram(model) => Kind::Unigram(Unigram::new(model, &lexicon(), vocab)),
             spec::Model::WordLevel { unknown } => {
@@ -115,6 +117,7 @@ impl Model {
         let lexicon = progress.lexicon.advance(&self.lexicon, ids, empty, add)?;
         let empty = || match &self.kind {
             Kind::Bpe(model) => model.fixed_seams(spec),
+            _ if !FAMILIES => left_out(),
             _ => Seams::new(&|_, _| false),
         };
         let add = |seams: &mut Seams, ids| seams.add_tokens(lexicon, ids);
@@ -162,6 +165,7 @@ impl Model {
     pub fn encode(&self, sink: &mut Sink, scratch: &mut Scratch) -> Result<()> {
         match &self.kind {
             Kind::Bpe(model) => model.encode_with_dropout(sink, &mut || false, &mut scratch.bpe),
+            _ if !FAMILIES => left_out(),
             Kind::WordPiece(model) => model.encode(sink, &mut scratch.pieces),
             Kind::Unigram(model) => model.encode(sink, &mut scratch.unigram),
             Kind::WordLevel(model) => model.encode(sink),
@@ -201,6 +205,7 @@ impl Model {
         );
         let is_possible = match &self.kind {
             Kind::Bpe(model) => !model.ignores_merges,
+            _ if !FAMILIES => left_out(),
             Kind::Unigram(model) => {
                 in_order && model.knows_either([before, after], self.seams_now().0)
             }

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     Result, Spec,
     error::bail,
+    features::FAMILIES,
     limits::MAX_ID,
     spec::{self, Algorithm, PieceKind, SentencePiece, Vocab, VocabIndex, user_defined_score},
 };
@@ -20,7 +21,7 @@ use hashbrown::HashMap;
 pub fn kept_whole(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
     let kinds = match &spec.model {
         spec::Model::SentencePiece(model)
-            if matches!(model.algorithm, Algorithm::Bpe | Algorithm::Char) =>
+            if FAMILIES && matches!(model.algorithm, Algorithm::Bpe | Algorithm::Char) =>
         {
             &model.kinds[..]
         }

@@ -14,6 +14,7 @@ mod tests;
 
 use crate::{
     Result,
+    features::{FAMILIES, left_out},
     pattern::RegexEngine,
     spec::Normalizer,
     text::{
@@ -73,6 +74,9 @@ impl Normalizers {
 
     /// What surrounds a cut once the text is normalised, or `None` if some step reaches across it.
     pub(crate) fn carry_cut<'a>(&self, mut known: Surroundings<'a>) -> Option<Surroundings<'a>> {
+        if !FAMILIES {
+            return Some(known);
+        }
         let mut scratch = Rewrites::default();
         for step in &self.steps {
             let can_cut = |&at: &usize| {
@@ -101,6 +105,7 @@ impl Normalizers {
 
 fn compile(normalizer: &Normalizer, engine: RegexEngine) -> Result<Box<dyn Step>> {
     Ok(match normalizer {
+        _ if !FAMILIES => left_out(),
         &Normalizer::Bert { clean_text, space_chinese, strip_accents, lowercase } => {
             bert::step(bert::Options { clean_text, space_chinese, strip_accents, lowercase })
         }

@@ -11,6 +11,7 @@ mod scripts;
 use crate::{
     Result, Words,
     error::bail,
+    features::{FAMILIES, left_out},
     normalize::Normalizers,
     pattern::{CharClass, Matcher, RegexEngine, SplitPattern, scan::Scanner},
     spec::{self, Pattern, PreTokenizer, Prepend, SplitBehavior},
@@ -84,7 +85,9 @@ impl PreTokenizers {
         words: &mut Words,
     ) -> Result<&'a str> {
         let mut draft = scratch.begin(text, head, offsets);
-        if let (true, [_, Step::Metaspace(metaspace)]) = (self.split_then_respace, &self.steps[..])
+        if FAMILIES
+            && let (true, [_, Step::Metaspace(metaspace)]) =
+                (self.split_then_respace, &self.steps[..])
             && metaspace.try_with_whitespace_split(&mut draft, words)?
         {
             return Ok(draft.finish());
@@ -93,10 +96,11 @@ impl PreTokenizers {
         for step in &self.steps {
             let text = draft.text();
             match step {
-                Step::Delimiter(delimiter) => delimiter.cut(text, words)?,
                 Step::Scan(scanner) => {
                     each_word(words, |word, words| scanner.split(text, word, words))
                 }
+                _ if !FAMILIES => left_out(),
+                Step::Delimiter(delimiter) => delimiter.cut(text, words)?,
                 Step::Metaspace(metaspace) => metaspace.apply(&mut draft, words)?,
                 Step::ByteLevel => respell::bytes(&mut draft, words)?,
                 Step::FixedLength(length) => each_word(words, |word, words| {
@@ -130,10 +134,11 @@ impl PreTokenizers {
 impl Step {
     fn meeting(&self, pair @ [before, after]: [char; 2]) -> Option<Meeting> {
         Some(match self {
+            Self::Scan(scanner) => Meeting::new(scanner.cuts_between(before, after)?, pair),
+            _ if !FAMILIES => left_out(),
             Self::Delimiter(delimiter) => {
                 Meeting::new(delimiter.cuts_between(before, after)?, pair)
             }
-            Self::Scan(scanner) => Meeting::new(scanner.cuts_between(before, after)?, pair),
             Self::Metaspace(metaspace) => metaspace.meeting(pair),
             Self::ByteLevel => Meeting::InWord(respell::neighbours(pair)),
             Self::FixedLength(length) => (*length == 1).then_some(Meeting::BetweenWords)?,
@@ -179,17 +184,8 @@ fn compile(spec: &PreTokenizer, steps: &mut Vec<Step>) -> Result<()> {
         |properties, behavior| Step::Delimiter(each(CharClass::with(properties), behavior));
     let whitespace = || each(CharClass::with(Class::Whitespace.bit()), Removed);
     let step = match *spec {
-        PreTokenizer::Bert | PreTokenizer::Whitespace => {
-            let is_first = steps.is_empty();
-            steps.push(match spec {
-                PreTokenizer::Bert => having(unicode::PUNCTUATION, Isolated),
-                _ => having(unicode::WORD, Contiguous),
-            });
-            // Those cuts never fall inside whitespace.
-            Step::Delimiter(whitespace().across_words(is_first))
-        }
         PreTokenizer::ByteLevel { add_prefix_space, use_regex } => {
-            if add_prefix_space {
+            if FAMILIES && add_prefix_space {
                 let prefix =
                     spec::Metaspace { replacement: ' ', prepend: Prepend::Always, split: false };
                 steps.push(Step::Metaspace(Metaspace::new(prefix).into()));
@@ -199,8 +195,18 @@ fn compile(spec: &PreTokenizer, steps: &mut Vec<Step>) -> Result<()> {
             }
             Step::ByteLevel
         }
-        PreTokenizer::Metaspace(options) => Step::Metaspace(Metaspace::new(options).into()),
         PreTokenizer::Split { ref pattern, behavior, invert } => split(pattern, behavior, invert)?,
+        _ if !FAMILIES => left_out(),
+        PreTokenizer::Bert | PreTokenizer::Whitespace => {
+            let is_first = steps.is_empty();
+            steps.push(match spec {
+                PreTokenizer::Bert => having(unicode::PUNCTUATION, Isolated),
+                _ => having(unicode::WORD, Contiguous),
+            });
+            // Those cuts never fall inside whitespace.
+            Step::Delimiter(whitespace().across_words(is_first))
+        }
+        PreTokenizer::Metaspace(options) => Step::Metaspace(Metaspace::new(options).into()),
         PreTokenizer::WhitespaceSplit => Step::Delimiter(whitespace()),
         PreTokenizer::Punctuation(behavior) => having(unicode::PUNCTUATION, behavior),
         PreTokenizer::Digits { individual: true } => having(unicode::NUMERIC, Isolated),
@@ -228,6 +234,7 @@ fn split(pattern: &Pattern, behavior: SplitBehavior, invert: bool) -> Result<Ste
     };
     Ok(match SplitPattern::new(pattern, &only_isolates)? {
         SplitPattern::Known(scanner) => Step::Scan(scanner),
+        _ if !FAMILIES => bail!(Unsupported, "this split needs the crate's feature `families`"),
         SplitPattern::Other(matcher) => Step::Delimiter(Delimiter::new(matcher, behavior, invert)),
     })
 }

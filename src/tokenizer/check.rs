@@ -3,6 +3,7 @@
 use crate::{
     Result, Spec,
     error::bail,
+    features::{self, FAMILIES, left_out},
     limits::MAX_ID,
     spec::{Model, Slot},
 };
@@ -12,6 +13,7 @@ const MAX_TOKEN_BYTES: usize = 1 << 16;
 
 #[inline(never)]
 pub fn check(spec: &Spec) -> Result<()> {
+    features::check(spec)?;
     for token in &spec.added_tokens {
         if token.id > MAX_ID {
             bail!(
@@ -79,6 +81,7 @@ fn check_model(spec: &Spec) -> Result<()> {
             highest.map_or(Ok(()), |id| check_id(id, "a merge"))?;
             model.unknown
         }
+        _ if !FAMILIES => left_out(),
         Model::Unigram(model) => {
             check_count(model.scores.len(), model.scores.iter().all(|score| score.is_finite()))?;
             model.unknown

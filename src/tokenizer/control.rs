@@ -2,6 +2,7 @@
 
 use crate::{
     Spec,
+    features::FAMILIES,
     model::{Spelling, kept_whole},
     table::id_set::IdSet,
 };
@@ -26,7 +27,7 @@ impl Controls {
         let mut controls = Self::default();
         let unknown = spec.model.unknown();
         let mut consider = |id: u32, content: &str, is_special: bool| {
-            if is_special || is_chat_marker(content, spec) {
+            if is_special || FAMILIES && is_chat_marker(content, spec) {
                 controls.ids.insert(id);
                 controls.are_in_model |= id < spec.vocab.len();
                 if Some(id) == unknown {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     Result, Span, Spec, Tokens, Words,
     error::bail,
+    features::FAMILIES,
     limits::MAX_TEXT_BYTES,
     model::{Spelling, kept_whole},
     normalize::Normalizers,
@@ -48,7 +49,7 @@ pub type EncodeWords<'a> = dyn FnMut(&str, &mut Words, &mut Output) -> Result<()
 impl Pipeline {
     #[inline(never)]
     pub fn new(spec: &Spec, regex: RegexEngine) -> Result<Self> {
-        let reads_bytes = can_read_bytes(spec);
+        let reads_bytes = !FAMILIES || can_read_bytes(spec);
         let mut normalizers = Normalizers::new(&spec.normalizers, regex)?;
         let mut pre_tokenizers = PreTokenizers::new(&spec.pre_tokenizers, regex, reads_bytes)?;
         let keep_normalized = spec
@@ -128,14 +129,14 @@ impl Pipeline {
             };
             let (tokens, accept) =
                 (&self.in_normalized_text, |rule: &Rule, found| gate.lets(rule, || in_text(found)));
-            for part in tokens.split(normalized, gate.lets_any(tokens), accept) {
+            for part in tokens.split(normalized, FAMILIES && gate.lets_any(tokens), accept) {
                 if !part.text.is_empty() {
                     let (start, mark) = (part.text.start, out.tokens.spans.len());
                     let (text, head) = (&normalized[part.text], head.saturating_sub(start));
                     let cut =
                         self.pre_tokenizers.apply(text, head, offsets, pre_tokenized, words)?;
                     encode(cut, words, &mut out)?;
-                    if let Some(id) = self.trimmed_unknown {
+                    if FAMILIES && let Some(id) = self.trimmed_unknown {
                         out.note_spaces(id, cut, mark);
                     }
                     lead_back(&mut out.tokens.spans[mark..], pre_tokenized, start);
@@ -157,7 +158,9 @@ impl Pipeline {
 #[inline]
 fn lead_back(spans: &mut [Span], rewrites: &Rewrites, start: usize) {
     if !spans.is_empty() {
-        rewrites.restore(spans);
+        if FAMILIES {
+            rewrites.restore(spans);
+        }
         if start > 0 {
             spans.as_flattened_mut().iter_mut().for_each(|at| *at += start as u32);
         }
@@ -167,7 +170,7 @@ fn lead_back(spans: &mut [Span], rewrites: &Rewrites, start: usize) {
 /// What is looked for in the text, for each added token.
 pub fn added_spellings(spec: &Spec, normalizers: &Normalizers) -> Result<Vec<String>> {
     let mut scratch = Rewrites::default();
-    let spell = |token: &AddedToken| match token.normalized {
+    let spell = |token: &AddedToken| match FAMILIES && token.normalized {
         true => normalizers.apply(&token.content, false, &mut scratch).map(String::from),
         false => Ok(token.content.clone()),
     };

@@ -12,8 +12,8 @@ use super::{
     trim::Trimmer,
 };
 use crate::{
-    Result, Spec, Tokens, decode::Decoding, model::Model, normalize::Normalizers,
-    pattern::RegexEngine, spec::Normalizer, text::rewrite::Rewrites,
+    Result, Spec, Tokens, decode::Decoding, features::FAMILIES, model::Model,
+    normalize::Normalizers, pattern::RegexEngine, spec::Normalizer, text::rewrite::Rewrites,
 };
 use alloc::{boxed::Box, string::String, sync::Arc};
 use once_cell::race::OnceBox;
@@ -85,7 +85,7 @@ impl Tables {
                 Some(sampler) => sampler.encode(&gate, text, words, out, &mut encoder.model),
             },
         )?;
-        if let Some(trimmer) = self.trimmer.as_ref().filter(|_| options.offsets) {
+        if let Some(trimmer) = self.trimmer.as_ref().filter(|_| FAMILIES && options.offsets) {
             let count = tokens.ids.len() - mark;
             trimmer.trim(&self.spec, text, tokens, count, &pipeline.noted_spaces);
         }
