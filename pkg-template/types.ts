@@ -19,6 +19,8 @@ export interface ReadOptions {
   specialTokens?: Record<string, number>;
   /** For a bare `{ token: id }` JSON file: the model that reads it. */
   model?: "wordpiece" | "word" | "char";
+  /** Keys of tokenizer_config.json, spelled as there, laid over the file's: `{ src_lang: "fra_Latn" }`. */
+  config?: Record<string, unknown>;
 }
 
 /** How a text's tokens are counted. */

@@ -1,5 +1,5 @@
 //! Several files, with options. Each starts with `\n@@@`, its name and a line feed; the names
-//! `pattern` and `model` give those options.
+//! `pattern`, `model` and `config` give those options.
 
 #![no_main]
 
@@ -15,11 +15,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let (_, value) = files.iter().find(|file| file.0 == name)?;
         Some(String::from_utf8_lossy(value).into())
     };
-    let options = ReadOptions {
-        pattern: option("pattern"),
-        model: option("model"),
-        ..ReadOptions::default()
-    };
+    let mut options = ReadOptions::default();
+    (options.pattern, options.config) = (option("pattern"), option("config"));
+    options.model = option("model").and_then(|name: String| name.parse().ok());
     subword_fuzz::check_opened(format::read_files(&files, &options));
 });
 

@@ -34,7 +34,7 @@ export async function loadPretrained<T>(
   const reading: ReadOptions = Object.fromEntries(READ_OPTIONS.map((name) => [name, options[name]]));
   checkLoading(options);
   checkAborted(options.signal);
-  const gatherFiles: Gather = (folder) => gather(folder);
+  const gatherFiles: Gather = (folder) => gather(folder, reading);
 
   const place = host.locate(String(where), innerPath(options));
   const source = typeof place === "string" || "href" in place ? remoteAt(place, host.hubSettings(), options) : place;
@@ -67,10 +67,8 @@ function parseFrom<T>(source: Pick<Folder, "address">, files: Files, parser: Par
     return SINGLE_FILE in files ? parser.from(files[SINGLE_FILE], options) : parser.fromFiles(files, options);
   } catch (error) {
     if (!(error instanceof TokenizerError)) throw error;
-    const { code, option, message } = error;
-    const name = error.file ?? Object.keys(files).find((name) => message.startsWith(`${name}: `));
-    const reason = error.file || !name ? error.reason : error.reason.slice(name.length + 2);
-    const file = source.address(SINGLE_FILE in files ? SINGLE_FILE : (name ?? SINGLE_FILE));
+    const { code, option, message, reason } = error;
+    const file = source.address(SINGLE_FILE in files ? SINGLE_FILE : (error.file ?? SINGLE_FILE));
     throw new TokenizerError(code, reason, { file, option, namesOption: message.endsWith(reason), cause: error });
   }
 }

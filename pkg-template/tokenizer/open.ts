@@ -5,7 +5,7 @@ import { checkBoolean, checkInteger, checkOptions, checkString, mustBe, typeName
 import { TokenizerError } from "../errors.ts";
 import type { ReadOptions } from "../types.ts";
 
-export const READ_OPTIONS = ["lowercase", "pattern", "specialTokens", "model"] as const;
+export const READ_OPTIONS = ["lowercase", "pattern", "specialTokens", "model", "config"] as const;
 
 /** Opens one file, or the object that a JSON file parses to. */
 export function openFile(source: unknown, options?: ReadOptions): number {
@@ -20,7 +20,7 @@ export function openFiles(files: unknown, options?: ReadOptions): number {
 }
 
 function open(contents: (Uint8Array | string)[], names: string[] | undefined, options?: ReadOptions): number {
-  const { lowercase, pattern, specialTokens, model } = checkOptions(options, READ_OPTIONS);
+  const { lowercase, pattern, specialTokens, model, config } = checkOptions(options, READ_OPTIONS);
   if (lowercase !== undefined) checkBoolean("lowercase", lowercase);
   if (pattern !== undefined) checkString("pattern", pattern);
   if (model !== undefined) checkString("model", model);
@@ -28,7 +28,15 @@ function open(contents: (Uint8Array | string)[], names: string[] | undefined, op
     specialTokens === undefined ? undefined : entriesOf("specialTokens", "an object of ids by token", specialTokens);
   const spellings = specials?.map(([token]) => token);
   const ids = Uint32Array.from(specials ?? [], ([token, id]) => checkInteger(`the id of ${token}`, id));
-  return call((engine) => engine.open(writeFiles(contents), names, lowercase, pattern, model, spellings, ids));
+  const keys = configText(config);
+  return call((engine) => engine.open(writeFiles(contents), names, lowercase, pattern, model, spellings, ids, keys));
+}
+
+/** The option `config` as JSON. */
+export function configText(config: unknown): string | undefined {
+  if (config === undefined) return undefined;
+  entriesOf("config", "an object of keys of tokenizer_config.json", config);
+  return contentOf("config", config) as string;
 }
 
 function entriesOf(name: string, wanted: string, value: unknown): [string, unknown][] {

@@ -1,10 +1,14 @@
 //! Gives added tokens their ids.
 
-use super::{Quoted, json::Field, vocabulary::check_id};
+use super::{
+    json::{Field, Object, Quoted},
+    vocabulary::check_id,
+};
 use crate::{
     Result,
     error::bail,
-    spec::{AddedToken, Spec, Vocab, VocabIndex},
+    spec::{AddedToken, Decoder, Normalizer, Spec, Vocab, VocabIndex},
+    text::byte_level,
 };
 use alloc::{vec, vec::Vec};
 
@@ -13,6 +17,8 @@ use alloc::{vec, vec::Vec};
 pub enum Numbering {
     /// Counting up from this id.
     From(u32),
+    /// Likewise, and so does a token that a byte-level vocabulary only seems to have.
+    FromByMeaning(u32),
     /// Each keeps the id that it states.
     Stated,
 }
@@ -22,9 +28,19 @@ impl Spec {
     ///
     /// A token that is known keeps its id and takes the new flags. Any other gets the next id: the
     /// `id` that it comes with is ignored. Empty tokens are left out. A refusal changes nothing.
+    ///
+    /// Unlike tokenizers, this does not take `é` for the byte that a byte-level vocabulary spells so.
     pub fn add_tokens(&mut self, tokens: Vec<AddedToken>) -> Result<usize> {
-        add(self, tokens, Numbering::From(self.vocab_size()))
+        let reads_bytes = self.decoders.iter().flatten().any(|d| matches!(d, Decoder::ByteLevel))
+            && !self.normalizers.iter().any(|n| matches!(n, Normalizer::ByteLevel));
+        let numbering = if reads_bytes { Numbering::FromByMeaning } else { Numbering::From };
+        add(self, tokens, numbering(self.vocab_size()))
     }
+}
+
+/// Whether `token`, read in the byte alphabet, is other text.
+fn looks_like_bytes(token: &str) -> bool {
+    !token.is_ascii() && token.chars().all(|c| byte_level::to_byte(c).is_some())
 }
 
 /// [`Spec::add_tokens`], with a choice of ids.
@@ -37,9 +53,17 @@ pub fn add(spec: &mut Spec, tokens: Vec<AddedToken>, mut numbering: Numbering) -
     let (mut added, mut changed) = (spec.added_tokens.clone(), 0);
     for mut token in tokens.into_iter().filter(|token| !token.content.is_empty()) {
         let Some(known) = lookup.entry(&token.content) else { continue };
+        if matches!(numbering, Numbering::FromByMeaning(_))
+            && known.place.is_none()
+            && looks_like_bytes(&token.content)
+        {
+            known.id = None;
+        }
         token.id = match (known.id, &mut numbering) {
             (Some(id), _) => id,
-            (None, Numbering::From(next)) => core::mem::replace(next, *next + 1),
+            (None, Numbering::From(next) | Numbering::FromByMeaning(next)) => {
+                core::mem::replace(next, *next + 1)
+            }
             (None, Numbering::Stated) => token.id,
         };
         known.id = Some(check_id(&token.content, token.id)?);
@@ -74,8 +98,22 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    #[inline(never)]
     pub fn new(spec: &Spec, tokens: &[AddedToken]) -> Result<Self> {
+        Self::among(&spec.vocab, &spec.added_tokens, tokens)
+    }
+
+    /// Knows nothing but which tokens were asked for.
+    pub fn of(tokens: &[AddedToken]) -> Result<Self> {
+        Self::in_vocab(&Vocab::default(), tokens)
+    }
+
+    /// Looks in the vocabulary alone.
+    pub fn in_vocab(vocab: &Vocab, tokens: &[AddedToken]) -> Result<Self> {
+        Self::among(vocab, &[], tokens)
+    }
+
+    #[inline(never)]
+    fn among(vocab: &Vocab, added: &[AddedToken], tokens: &[AddedToken]) -> Result<Self> {
         let first_byte = |token: &str| usize::from(token.bytes().next().unwrap_or(0));
         let (mut wanted, mut starts) = (Vocab::default(), [false; 256]);
         for token in tokens {
@@ -84,7 +122,7 @@ impl Lookup {
         }
         let (index, found) = (VocabIndex::new(&wanted), vec![Known::default(); tokens.len()]);
         let mut lookup = Self { wanted, index, found };
-        for (place, token) in spec.added_tokens.iter().enumerate() {
+        for (place, token) in added.iter().enumerate() {
             if let Some(known) = lookup.entry(&token.content) {
                 *known = Known { id: Some(token.id), place: Some(place), special: token.special };
             }
@@ -93,7 +131,7 @@ impl Lookup {
             .iter()
             .any(|token| lookup.entry(&token.content).is_some_and(|known| known.id.is_none()))
         {
-            for (id, token) in spec.vocab.iter().filter(|(_, token)| starts[first_byte(token)]) {
+            for (id, token) in vocab.iter().filter(|(_, token)| starts[first_byte(token)]) {
                 if let Some(known) = lookup.entry(token).filter(|known| known.place.is_none()) {
                     known.id = Some(id);
                 }
@@ -151,4 +189,21 @@ pub fn read_token(field: &Field, special: bool) -> Result<AddedToken> {
         lstrip: field.get("lstrip").flag_or(false)?,
         rstrip: field.get("rstrip").flag_or(false)?,
     })
+}
+
+/// Adds a token's spelling and flags to `object`: all of them, or only those that are unusual.
+pub fn write_token(mut object: Object, token: &AddedToken, all_flags: bool) -> Object {
+    object.add("content", &token.content);
+    for (key, flag, default) in [
+        ("single_word", token.single_word, false),
+        ("lstrip", token.lstrip, false),
+        ("rstrip", token.rstrip, false),
+        ("normalized", token.normalized, !token.special),
+        ("special", token.special, false),
+    ] {
+        if all_flags || flag != default {
+            object.add(key, &flag);
+        }
+    }
+    object
 }

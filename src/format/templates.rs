@@ -15,12 +15,6 @@ pub fn roberta(cls: u32, sep: u32) -> Template {
     Template { pair: [single.clone(), row(Some(sep), 1, Some(sep), 0)].concat(), single }
 }
 
-/// Each text between its own start and end token, if there is one.
-pub fn each_text(bos: Option<u32>, eos: Option<u32>, pair_type_id: u8) -> Template {
-    let single = row(bos, 0, eos, 0);
-    Template { pair: [single.clone(), row(bos, 1, eos, pair_type_id)].concat(), single }
-}
-
 #[inline(never)]
 fn row(before: Option<u32>, sequence: u8, after: Option<u32>, type_id: u8) -> Vec<Slot> {
     let token = |id| Slot::Token { id, type_id };

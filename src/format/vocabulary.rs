@@ -1,6 +1,9 @@
 //! Turns the tokens and merges of a file, in whatever order they come, into ids.
 
-use super::{Quoted, json::Reader};
+use super::{
+    json::{Quoted, Reader},
+    within::Within,
+};
 use crate::{
     Result,
     error::{bail, error},
@@ -73,6 +76,13 @@ pub fn read_map(reader: &mut Reader) -> Result<Vocab> {
         builder.insert(&token, reader.integer()?)?;
     }
     builder.finish()
+}
+
+/// Reads a file that is one `{token: id}` object.
+pub fn read_whole_map(file: &[u8]) -> Result<Vocab> {
+    let mut reader = Reader::new(file);
+    let vocab = read_map(&mut reader).within("as a {token: id} JSON")?;
+    reader.finish().map(|()| vocab)
 }
 
 /// Gathers merges that are given by spelling.

@@ -56,3 +56,8 @@ pub enum Decoder {
         unknown_surface: String,
     },
 }
+
+impl Decoder {
+    /// Drops all spaces from the ends of each token, or after [`Fuse`](Self::Fuse) of the text.
+    pub const TRIM: Self = Self::Strip { content: ' ', start: u32::MAX, stop: u32::MAX };
+}

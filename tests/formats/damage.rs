@@ -19,9 +19,8 @@ fn what_is_no_tokenizer_is_named() {
         (b" \n", "empty"),
         (b"#version: 0.2\na b\n", "with its vocab.json"),
         (b"<unk>\t0\n", ".model"),
-        (b"google-bert/bert-base-cased", "fromPretrained"),
+        (b"google-bert/bert-base-cased", "not its path"),
         (br#"{"tokenizer_class": "BertTokenizer"}"#, "not a tokenizer.json"),
-        (b"[UNK]\na\n \nb\n", "line 3 is empty"),
         (b"```json\n{}\n```", "Markdown"),
         (br#"{"a": 0,}"#, "no comma before the closing bracket at line 1, column 9"),
         (b"[UNK]\ncaf\xE9\n", "line 2 is not UTF-8"),
@@ -36,7 +35,7 @@ fn what_is_no_tokenizer_is_named() {
     );
     let empty = [("vocab.json", file("gpt2/vocab.json")), ("merges.txt", vec![])];
     let error = read_files(&empty, &options("gpt2")).unwrap_err();
-    assert!(error.message().starts_with("merges.txt: the file is empty"), "{error}");
+    assert_eq!((error.file(), &error.message()[..17]), (Some("merges.txt"), "the file is empty"));
     assert_refused(read_files(&files[1..1], &options("bpe")), InvalidFile, "no tokenizer");
 }
 
@@ -76,13 +75,14 @@ fn errors_name_the_field() {
 #[test]
 fn options_are_asked_for_and_not_ignored() {
     let ranks = file("ranks/tiny.tiktoken");
-    assert_refused(read(&ranks), InvalidArgument, "give the option pattern");
+    assert_refused(read(&ranks), InvalidArgument, "see the option pattern");
     assert_refused(
         read_files(&files("bpe"), &options("ranks")),
         InvalidArgument,
         "only for a rank file",
     );
-    let taken = ReadOptions { special_tokens: Some(vec![("<s>".into(), 97)]), ..options("ranks") };
+    let mut taken = options("ranks");
+    taken.special_tokens = Some(vec![("<s>".into(), 97)]);
     assert_refused(format::read(&ranks, &taken), InvalidFile, "gives to \"a\"");
 }
 
@@ -108,7 +108,7 @@ fn nesting_has_a_limit() {
 }
 
 #[test]
-fn a_denormalizer_is_refused() {
+fn a_denormalizer_that_changes_spaces_is_refused() {
     // Field 5 of the model, holding a character map of one byte.
     let model = [file("spm-bpe/tokenizer.model"), b"\x2A\x03\x12\x01x".into()].concat();
     assert_refused(read(model), Unsupported, "denormalizer");
@@ -140,13 +140,17 @@ fn a_damaged_file_that_opens_can_be_saved() {
     let mut random = fastrand::Rng::with_seed(1);
     for case in cases().keys() {
         let (whole, options) = (files(case), options(case));
+        let mut opened = 0;
         for _ in 0..40 {
             let mut files = whole.clone();
             let (_, file) = random.choice(&mut files).unwrap();
-            *random.choice(file).unwrap() = random.u8(..);
-            if let Ok(spec) = read_files(&files, &options) {
+            // One bit: nearly any other byte would break a text file's syntax.
+            *random.choice(file).unwrap() ^= 1 << random.u8(..5);
+            if let Ok(spec) = read_files(&files, &options).map(without_sources) {
+                opened += 1;
                 assert_eq!(read(format::to_bytes(&spec).unwrap()).unwrap(), spec, "{case}");
             }
         }
+        assert!(opened > 0, "no damaged copy of {case} opened, so nothing was checked");
     }
 }

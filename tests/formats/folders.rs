@@ -17,7 +17,7 @@ fn configured(case: &str, config: Value) -> Result<Spec> {
 }
 
 #[test]
-fn tokenizer_json_wins_over_the_class() {
+fn tokenizer_json_wins_where_the_class_has_no_say() {
     let config =
         json!({"tokenizer_class": "LlamaTokenizer", "add_eos_token": true, "do_lower_case": false});
     assert_ids(&configured("wordpiece", config).unwrap(), "wordpiece");
@@ -33,7 +33,9 @@ fn the_model_type_stands_in_for_the_class() {
 #[test]
 fn the_vocabulary_stands_in_for_both() {
     for case in ["roberta", "mpnet", "clip"] {
-        assert_eq!(configured(case, json!({})).unwrap(), open(case), "{case}");
+        let mut named = open(case);
+        named.settings.origin = Default::default();
+        assert_eq!(configured(case, json!({})).unwrap(), named, "{case}");
     }
 }
 
@@ -80,8 +82,12 @@ fn chat_templates_are_found() {
 
 #[test]
 fn a_class_with_code_of_its_own_is_not_guessed_at() {
-    for (case, class) in [("spm-unigram", "XLMRobertaTokenizer"), ("bert", "BertJapaneseTokenizer")]
-    {
+    for (case, class) in [
+        ("spm-unigram", "FutureTokenizer"),
+        ("spm-unigram", "BertTokenizer"),
+        ("bert", "BertJapaneseTokenizer"),
+        ("wordpiece", "RoFormerTokenizer"),
+    ] {
         assert_refused(
             configured(case, json!({"tokenizer_class": class})),
             ErrorKind::Unsupported,

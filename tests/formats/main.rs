@@ -1,5 +1,6 @@
 //! Every file format, on tiny files that scripts/record/formats.py made with their references.
 
+mod classes;
 mod damage;
 mod folders;
 mod references;
@@ -49,13 +50,29 @@ fn files(case: &str) -> Files {
 fn options(case: &str) -> ReadOptions {
     let options = &recorded()["cases"][case]["options"];
     let token = |(token, id): (&String, &Value)| (token.clone(), id.as_u64().unwrap() as u32);
-    ReadOptions {
-        pattern: options["pattern"].as_str().map(String::from),
-        special_tokens: options["specialTokens"]
-            .as_object()
-            .map(|all| all.iter().map(token).collect()),
-        ..ReadOptions::default()
+    with(|all| {
+        all.pattern = options["pattern"].as_str().map(String::from);
+        all.special_tokens =
+            options["specialTokens"].as_object().map(|all| all.iter().map(token).collect());
+    })
+}
+
+/// The default options, as `change` leaves them.
+fn with(change: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    change(&mut options);
+    options
+}
+
+/// Writes `files` to a new folder in the target directory.
+fn keep_written(group: &str, case: &str, files: &Files) -> PathBuf {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(group).join(case);
+    let _ = fs::remove_dir_all(&folder);
+    for (name, file) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), file).unwrap();
     }
+    folder
 }
 
 fn read(file: impl AsRef<[u8]>) -> Result<Spec> {
@@ -110,7 +127,7 @@ fn assert_ids(spec: &Spec, case: &str) {
 #[track_caller]
 fn assert_refused<T>(result: Result<T>, kind: ErrorKind, words: &str) {
     let error = result.err().unwrap_or_else(|| panic!("accepted, instead of: {words}"));
-    assert!(error.message().contains(words), "{error}");
+    assert!(error.to_string().contains(words), "{error}");
     assert_eq!(error.kind(), kind, "{error}");
 }
 
@@ -119,4 +136,17 @@ fn roles(spec: &Spec) -> Value {
     serde_json::json!([
         roles.bos, roles.eos, roles.unk, roles.pad, roles.cls, roles.sep, roles.mask
     ])
+}
+
+/// The spec's tokenizer.json, without the note that only we read.
+fn as_python_sees(spec: &Spec) -> Value {
+    let mut file: Value = serde_json::from_str(&format::to_json(spec).unwrap()).unwrap();
+    file["model"].as_object_mut().unwrap().remove("subword");
+    file
+}
+
+/// Drops the copies of files that are kept for saving a folder.
+fn without_sources(mut spec: Spec) -> Spec {
+    spec.settings.origin.files.clear();
+    spec
 }

@@ -20,8 +20,7 @@ fn ids_pairs_and_roles() {
 
 #[test]
 fn every_component_is_written_as_tokenizers_writes_it() {
-    let written = format::to_json(&open("components")).unwrap();
-    assert_eq!(serde_json::from_str::<Value>(&written).unwrap(), json("components/tokenizer.json"));
+    assert_eq!(as_python_sees(&open("components")), json("components/tokenizer.json"));
 }
 
 #[test]

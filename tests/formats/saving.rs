@@ -1,7 +1,7 @@
 //! What is written opens again as it was.
 
 use super::*;
-use subword::spec::{AddedToken, Model};
+use subword::spec::{AddedToken, Model, Settings};
 
 /// With a further token, a limit and a chat template, which no model's own file holds.
 fn customized(case: &str) -> Spec {
@@ -14,20 +14,25 @@ fn customized(case: &str) -> Spec {
 }
 
 #[test]
-fn bytes_hold_the_whole_spec() {
+fn bytes_and_json_hold_the_whole_spec() {
     for case in cases().keys().map(String::as_str).chain(["components"]) {
-        let spec = customized(case);
+        let mut spec = without_sources(customized(case));
         assert_eq!(read(format::to_bytes(&spec).unwrap()).unwrap(), spec, "{case}");
+
+        // A tokenizer.json lists added tokens in the order of their ids.
+        spec.added_tokens.sort_by_key(|token| token.id);
+        assert_eq!(read(format::to_json(&spec).unwrap()).unwrap(), spec, "{case}");
     }
 }
 
 #[test]
-fn bytes_keep_two_spellings_of_one_id() {
-    let special_tokens = Some(vec![("<b>".into(), 400), ("<a>".into(), 400)]);
-    let spec =
-        read_files(&files("ranks"), &ReadOptions { special_tokens, ..options("ranks") }).unwrap();
+fn bytes_and_json_keep_two_spellings_of_one_id() {
+    let mut options = options("ranks");
+    options.special_tokens = Some(vec![("<b>".into(), 400), ("<a>".into(), 400)]);
+    let spec = read_files(&files("ranks"), &options).unwrap();
     assert_eq!(spec.added_tokens.len(), 2);
     assert_eq!(read(format::to_bytes(&spec).unwrap()).unwrap(), spec);
+    assert_eq!(read(format::to_json(&spec).unwrap()).unwrap(), spec);
 }
 
 /// These were written by version 0.1.0, and are never written again. Each has the ids that
@@ -55,21 +60,20 @@ fn folders_reopen_with_the_same_behaviour() {
         let files = format::to_files(&spec).unwrap();
         let reopened = read_files(&files, &ReadOptions::default()).unwrap();
         assert_ids(&reopened, case);
-        assert_eq!(reopened.settings, spec.settings, "{case}");
+        let behaviour =
+            |spec: &Spec| Settings { origin: Default::default(), ..spec.settings.clone() };
+        assert_eq!(behaviour(&reopened), behaviour(&spec), "{case}");
         assert_eq!(reopened.model, spec.model, "{case}");
         let text = ["a <\"mine\"> </s> <tag>"];
         assert_eq!(encode(&reopened, &text), encode(&spec, &text), "{case}");
-
-        let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("written").join(case);
-        fs::create_dir_all(&folder).unwrap();
-        files.iter().for_each(|(name, file)| fs::write(folder.join(name), file).unwrap());
+        keep_written("written", case, &files);
     }
 }
 
 #[test]
 fn a_sentencepiece_model_converts_to_tokenizer_json() {
     for case in ["spm-unigram", "spm-bpe", "spm-char", "spm-suffix", "spm-t5"] {
-        let converted = read(format::to_json(&open(case)).unwrap()).unwrap();
+        let converted = read(as_python_sees(&open(case)).to_string()).unwrap();
         assert!(!matches!(converted.model, Model::SentencePiece(_)));
         assert_ids(&converted, case);
     }

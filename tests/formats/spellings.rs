@@ -8,13 +8,13 @@ fn resaved(case: &str, change: impl Fn(String) -> String) -> Spec {
     for (_, file) in files.iter_mut().filter(|(name, _)| !name.ends_with(".model")) {
         *file = change(String::from_utf8(file.clone()).unwrap()).into_bytes();
     }
-    read_files(&files, &options(case)).unwrap()
+    without_sources(read_files(&files, &options(case)).unwrap())
 }
 
 #[test]
 fn a_bom_crlf_or_last_empty_line_changes_nothing() {
     for case in cases().keys() {
-        let clean = open(case);
+        let clean = without_sources(open(case));
         assert_eq!(resaved(case, |text| format!("\u{FEFF}{text}")), clean, "{case}");
         assert_eq!(resaved(case, |text| text.replace('\n', "\r\n")), clean, "{case}");
         assert_eq!(resaved(case, |text| text.replace('\n', "\r")), clean, "{case}");
@@ -86,7 +86,7 @@ fn version_2_has_metaspace_in_parts() {
 fn a_bare_map_takes_the_model_that_it_is_told() {
     let map = br###"{"b": 2, "[UNK]": 0, "a": 1, "##b": 3, "ab": 5}"###;
     let ids = |model: &str| {
-        let options = ReadOptions { model: Some(model.into()), ..ReadOptions::default() };
+        let options = with(|options| options.model = model.parse().ok());
         encode(&format::read(map, &options).unwrap(), &["ab abb"]).0
     };
     assert_eq!(ids("wordpiece"), [5, 5, 3]);
@@ -98,11 +98,18 @@ fn a_bare_map_takes_the_model_that_it_is_told() {
 #[test]
 fn a_vocab_txt_lower_cases_if_its_words_are_lower_case() {
     let ids = |file: &str, lowercase| {
-        let options = ReadOptions { lowercase, ..ReadOptions::default() };
+        let options = with(|options| options.lowercase = lowercase);
         encode(&format::read(file.as_bytes(), &options).unwrap(), &["Éa"]).0
     };
     assert_eq!(ids("[UNK]\nea\n", None), [1]);
     assert_eq!(ids("[UNK]\nea\n", Some(false)), [0]);
     assert_eq!(ids("[UNK]\nea\nÉa\n", None), [2]);
     assert_eq!(ids("[UNK]\nea\nÉa\n", Some(true)), [1]);
+}
+
+#[test]
+fn a_blank_line_of_a_vocab_txt_keeps_its_id() {
+    let spec = read("[UNK]\na\n\n \r\nb\n\n").unwrap();
+    assert_eq!((encode(&spec, &["a b"]).0, spec.vocab_size()), (vec![1, 4], 5));
+    assert_eq!(read(format::to_json(&spec).unwrap()).unwrap(), spec);
 }

@@ -3,9 +3,14 @@
 use crate::call::with_tokenizer;
 use crate::state::{State, with_state};
 use crate::tokenizers::Handle;
-use crate::{failure::Outcome, host::regex_engine, inbox::ranges, inspect::with_traits};
+use crate::{
+    failure::Outcome,
+    host::{record, regex_engine},
+    inbox::ranges,
+    inspect::with_traits,
+};
 use js_sys::{Array, Uint8Array};
-use subword::format::{self, ReadOptions};
+use subword::format::{self, ReadOptions, Wanted};
 use subword::{Result, Spec, Tokenizer, reserve::check_room};
 use wasm_bindgen::prelude::*;
 
@@ -38,6 +43,7 @@ fn with_spec<T>(handle: Handle, body: impl FnOnce(&Spec) -> Result<T>) -> Outcom
 
 /// Opens the files in the inbox that end at `ends`, and releases it. Without `names` there is one.
 #[wasm_bindgen]
+#[expect(clippy::too_many_arguments, reason = "each is an option of one call")]
 pub fn open(
     ends: &[usize],
     names: Option<Vec<String>>,
@@ -46,9 +52,13 @@ pub fn open(
     model: Option<String>,
     special_tokens: Option<Vec<String>>,
     special_ids: Vec<u32>,
+    config: Option<String>,
 ) -> Outcome<Handle> {
-    let special_tokens = special_tokens.map(|tokens| tokens.into_iter().zip(special_ids).collect());
-    let options = ReadOptions { lowercase, pattern, special_tokens, model };
+    let mut options = ReadOptions::default();
+    (options.lowercase, options.pattern, options.config) = (lowercase, pattern, config);
+    options.special_tokens =
+        special_tokens.map(|tokens| tokens.into_iter().zip(special_ids).collect());
+    options.model = model.as_deref().map(str::parse).transpose()?;
     let spec = with_state(|state| {
         // The files are dropped before the tables are built, which can then have their room.
         let inbox = std::mem::take(&mut state.inbox);
@@ -63,6 +73,47 @@ pub fn open(
         }
     })?;
     keep(compile(spec)?)
+}
+
+fn as_strs(names: &[String]) -> Vec<&str> {
+    names.iter().map(String::as_str).collect()
+}
+
+/// Which files of a folder to read next, given those in the inbox that end at `ends`. None are
+/// `wanted` when all are there, and that is absent if a `listing` is needed or there is no tokenizer.
+#[wasm_bindgen(js_name = wantedFiles, unchecked_return_type = "{ wanted?: string[], expected?: string }")]
+pub fn wanted_files(
+    ends: &[usize],
+    names: Vec<String>,
+    missing: Vec<String>,
+    listing: Option<Vec<String>>,
+    config: Option<String>,
+) -> Outcome<JsValue> {
+    let mut options = ReadOptions::default();
+    options.config = config;
+    with_state(|state| {
+        let inbox = std::mem::take(&mut state.inbox);
+        let contents = ranges(ends).map(|range| inbox.bytes(range));
+        let found: Vec<_> = as_strs(&names).into_iter().zip(contents).collect();
+        let listing = listing.as_deref().map(as_strs);
+        let (key, value) =
+            match format::wanted_files(&found, &as_strs(&missing), listing.as_deref(), &options) {
+                Wanted::Files(names) => {
+                    ("wanted", names.iter().map(JsValue::from).collect::<Array>().into())
+                }
+                Wanted::Nothing => ("wanted", Array::new().into()),
+                Wanted::Listing => ("wanted", JsValue::UNDEFINED),
+                Wanted::NotFound(expected) => ("expected", expected.into()),
+            };
+        Ok(record(&[(key, value)]))
+    })
+}
+
+/// Which of a folder's `existing` files would override the `saved` ones, or add to them.
+#[wasm_bindgen(js_name = overridingFiles)]
+pub fn overriding_files(existing: Vec<String>, saved: Vec<String>) -> Vec<String> {
+    let names = format::overriding_files(&as_strs(&existing), &as_strs(&saved));
+    names.into_iter().map(String::from).collect()
 }
 
 /// An independent copy.

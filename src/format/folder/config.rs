@@ -1,130 +1,206 @@
-//! The configuration files beside a tokenizer.
+//! The configuration files beside a tokenizer, as one set of keys.
 
 use super::{
-    File, base_name,
-    classes::{Class, Family},
-    find, read_settings, tokens,
+    class::{Class, Recipe},
+    classes,
+    files::{self, File, find},
 };
 use crate::{
     Result,
-    error::bail,
     format::{
-        Quoted, Within,
-        added::read_token,
-        detect::{self, Format},
-        json::{Field, Reader, Value},
+        content,
+        json::{Field, Reader, Source, Value},
+        options::ReadOptions,
+        within::Within,
     },
-    spec::{AddedToken, Spec},
 };
-use alloc::{string::String, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 
-pub const FILE_NAMES: [&str; 4] =
-    ["tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "config.json"];
+/// What a folder says of its class.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Naming {
+    /// There is no `tokenizer_class`, so at most a `model_type`.
+    #[default]
+    None,
+    /// It is in our table.
+    Known,
+    /// It is a base class, such as `PreTrainedTokenizerFast`.
+    Generic,
+    /// It is in the folder's own Python code.
+    OwnCode,
+    Unknown,
+}
 
-/// What the files say. One that is absent says nothing.
+/// What the files and the caller say. A file that is absent says nothing.
 #[derive(Default)]
 pub struct Config<'a> {
-    /// In the order of [`FILE_NAMES`].
-    trees: [Value<'a>; 4],
+    /// Objects of keys, each later one over the earlier.
+    layers: Vec<(Source, Value<'a>)>,
+    /// The keys that the class assumes, if it is followed.
+    defaults: Value<'a>,
+    added_tokens: Value<'a>,
+    model: Value<'a>,
+    processor_template: Value<'a>,
     /// The `.jinja` files, by the name of their template.
-    chat_templates: Vec<(String, String)>,
+    pub chat_templates: Vec<(String, String)>,
+    has_own_code: bool,
+    pub naming: Naming,
+    /// The class that is named, or else that of the model type.
+    pub class: Option<&'static Class>,
+    /// transformers would run that class. If not, it only suggests roles and a template.
+    pub is_followed: bool,
 }
 
 impl<'a> Config<'a> {
-    pub fn read(files: &[File<'a>]) -> Result<Self> {
-        let mut config = Self::default();
-        for (tree, name) in config.trees.iter_mut().zip(FILE_NAMES) {
-            if let Some((_, file)) = find(files, name) {
-                *tree = detect::content(file).and_then(Reader::parse_object).within(name)?;
+    pub fn read(files: &[File<'a>], options: &'a ReadOptions) -> Result<Self> {
+        let parse = |name| match find(files, name) {
+            Some((_, file)) => content::content(file).and_then(Reader::parse_object).in_file(name),
+            None => Ok(Value::Null),
+        };
+        let mut layers = Vec::new();
+        for name in [files::TOKENIZER_CONFIG, files::SPECIAL_TOKENS_MAP] {
+            layers.push((Source::File(name), parse(name)?));
+        }
+        // The map is the older file: it gives way only to a configuration that lists added tokens.
+        if Field::new(&layers[0].1).get("added_tokens_decoder").is_stated() {
+            layers.swap(0, 1);
+        }
+        layers.retain(|(_, tree)| !matches!(tree, Value::Null));
+        if let Some(keys) = &options.config {
+            let tree =
+                Reader::parse_object(keys.as_bytes()).map_err(|e| e.about_option("config"))?;
+            layers.push((Source::Option("config"), tree));
+        }
+        if let Some(lowercase) = options.lowercase {
+            let keys = vec![("do_lower_case".into(), Value::Bool(lowercase))];
+            layers.push((Source::Option("lowercase"), Value::Object(keys)));
+        }
+        let mut config = Self {
+            layers,
+            added_tokens: parse(files::ADDED_TOKENS)?,
+            model: parse(files::MODEL_CONFIG)?,
+            processor_template: parse(files::PROCESSOR_TEMPLATE)?,
+            has_own_code: find(files, files::OWN_CODE).is_some(),
+            ..Self::default()
+        };
+        for (path, file) in files {
+            if let Some(name) = files::template_name(path) {
+                let source = content::content(file).and_then(content::text).in_file(path)?;
+                config.chat_templates.push((name.into(), source.replace("\r\n", "\n")));
             }
         }
-        for (path, file) in files {
-            let name = match base_name(path).strip_suffix(".jinja") {
-                Some("chat_template") => "default",
-                Some(name) if path.contains("additional_chat_templates") => name,
-                _ => continue,
-            };
-            let source = detect::content(file).and_then(detect::text).within(path)?;
-            config.chat_templates.push((name.into(), source.replace("\r\n", "\n")));
-        }
+        config.find_class();
         Ok(config)
     }
 
-    pub fn settings(&self) -> Field<'_, 'static> {
-        Field::new(&self.trees[0], "tokenizer_config.json: ")
+    /// Puts the keys that a saved tokenizer carries under the others.
+    pub fn inherit(&mut self, keys: &'a str) -> Result<()> {
+        self.layers.insert(0, (Source::Unnamed, Reader::parse_object(keys.as_bytes())?));
+        self.find_class();
+        Ok(())
     }
 
-    pub fn added_tokens(&self) -> Field<'_, 'static> {
-        Field::new(&self.trees[2], "added_tokens.json: ")
+    fn find_class(&mut self) {
+        let name = self.class_name();
+        let named = name.and_then(classes::named);
+        let maps = [self.get("auto_map"), Field::topmost(&[self.model()], "auto_map")];
+        let has_code = |map: &Field| map.get("AutoTokenizer").is_stated() || map.at(0).is_stated();
+        let naming = match name {
+            None => Naming::None,
+            Some(_) if named.is_some() => Naming::Known,
+            Some(name) if classes::is_generic(name) => Naming::Generic,
+            Some(_) if self.has_own_code || maps.iter().any(has_code) => Naming::OwnCode,
+            Some(_) => Naming::Unknown,
+        };
+        self.class = named.or(self.model_type().and_then(classes::of_model_type));
+        self.naming = naming;
+    }
+
+    /// The class that transformers would choose, if it is in our table.
+    pub fn chosen_class(&self) -> Option<&'static Class> {
+        self.class.filter(|_| matches!(self.naming, Naming::None | Naming::Known))
+    }
+
+    /// Takes on the defaults of the class.
+    pub fn follow_class(&mut self) -> Result<()> {
+        if let Some(class) = self.chosen_class() {
+            self.defaults = Reader::parse_object(class.defaults.as_bytes())?;
+            self.is_followed = true;
+        }
+        Ok(())
+    }
+
+    pub fn followed_class(&self) -> Option<&'static Class> {
+        self.class.filter(|_| self.is_followed)
+    }
+
+    pub fn recipe(&self) -> Option<Recipe> {
+        self.class.map(|class| class.recipe)
+    }
+
+    pub fn class_name(&self) -> Option<&str> {
+        let in_model = || self.model().get("tokenizer_class").as_text();
+        self.get("tokenizer_class").as_text().or_else(in_model)
+    }
+
+    pub fn model_type(&self) -> Option<&str> {
+        self.model().get("model_type").as_text()
     }
 
     fn model(&self) -> Field<'_, 'static> {
-        Field::new(&self.trees[3], "config.json: ")
+        Field::of(Source::File(files::MODEL_CONFIG), &self.model)
     }
 
-    /// The file that has the say on the special token `key`.
-    pub fn source_of(&self, key: &str) -> Field<'_, 'static> {
-        let (settings, map) =
-            (self.settings(), Field::new(&self.trees[1], "special_tokens_map.json: "));
-        // The map is the older file: it gives way only to a configuration that lists added tokens.
-        let is_outdated = settings.get("added_tokens_decoder").is_stated();
-        let (first, second) = if is_outdated { (settings, map) } else { (map, settings) };
-        if first.get(key).is_stated() { first } else { second }
+    pub fn added_tokens(&self) -> Field<'_, 'static> {
+        Field::of(Source::File(files::ADDED_TOKENS), &self.added_tokens)
     }
 
-    /// The special token that the files give for `key`, such as `pad_token`.
-    pub fn stated_token(&self, key: &str) -> Result<Option<AddedToken>> {
-        let token = self.source_of(key).get(key).optional(|field| read_token(field, true))?;
-        Ok(token.filter(|token| !token.content.is_empty()))
+    /// The template that a multimodal model keeps for its processor.
+    pub fn processor_template(&self) -> Field<'_, 'static> {
+        let file = Field::of(Source::File(files::PROCESSOR_TEMPLATE), &self.processor_template);
+        Field::topmost(&[file], "chat_template")
     }
 
-    fn class_name(&self) -> Option<&str> {
-        [self.settings(), self.model()]
-            .iter()
-            .find_map(|file| file.get("tokenizer_class").as_text())
+    /// The class's defaults, then what is stated.
+    #[inline(never)]
+    pub fn layers(&self) -> Vec<Field<'_, 'static>> {
+        let stated = self.layers.iter().map(|(source, tree)| Field::of(*source, tree));
+        [Field::new(&self.defaults)].into_iter().chain(stated).collect()
     }
 
-    pub fn class(&self) -> Option<&'static Class> {
-        let names = [self.class_name(), self.model().get("model_type").as_text()];
-        names.into_iter().flatten().find_map(Class::named)
+    /// Whether a file of keys was read.
+    pub fn has_files(&self) -> bool {
+        self.layers.iter().any(|(source, _)| matches!(source, Source::File(_)))
     }
 
-    pub fn family(&self) -> Option<Family> {
-        self.class().map(|class| class.family)
+    /// Whether any keys are stated.
+    pub fn is_empty(&self) -> bool {
+        self.layers.is_empty()
     }
 
-    /// Adds what the files say, and the defaults for what they do not, to a tokenizer just read.
-    pub fn complete(&self, spec: &mut Spec, format: Format) -> Result<()> {
-        match format {
-            Format::Saved => return Ok(()),
-            Format::TokenizerJson => {}
-            _ => self.refuse_custom_code(format)?,
-        }
-        tokens::complete(self, spec, format)?;
-        read_settings(&self.settings(), &mut spec.settings)?;
-        if !self.chat_templates.is_empty() {
-            spec.settings.chat_templates = self.chat_templates.clone();
-        }
-        Ok(())
+    /// The value of `key`, from whatever has the last word. Null leaves the class's default.
+    #[inline(never)]
+    pub fn get<'k>(&self, key: &'k str) -> Field<'_, 'k> {
+        let layers = self.layers();
+        let (stated, default) = (Field::topmost(&layers, key), Field::topmost(&layers[..1], key));
+        if stated.is_null() && default.is_stated() { default } else { stated }
     }
 
-    /// Some classes do in Python what their files do not say. A SentencePiece model or a rank file
-    /// is whole without its class; a bare vocabulary is not.
-    fn refuse_custom_code(&self, format: Format) -> Result<()> {
-        let is_unknown =
-            |name: &str| Class::named(name).is_none() && !name.starts_with("PreTrained");
-        let is_bare = matches!(format, Format::VocabTxt | Format::VocabJson);
-        if self.family() == Some(Family::Custom)
-            || (is_bare && self.class_name().is_some_and(is_unknown))
-        {
-            let name = self.class_name().or(self.model().get("model_type").as_text());
-            bail!(
-                Unsupported,
-                "{} tokenizes with Python code of its own, so its ids cannot be had from this \
-                 vocabulary alone: add the model's tokenizer.json",
-                Quoted(name.unwrap_or_default())
-            );
-        }
-        Ok(())
+    /// The flag `key`, unless it is absent or null.
+    #[inline(never)]
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        self.get(key).optional(Field::flag)
+    }
+
+    /// Whether the caller gives `key`.
+    #[inline(never)]
+    pub fn is_given(&self, key: &str) -> bool {
+        matches!(self.get(key).source(), Source::Option(_))
+    }
+
+    /// The flag `key`, if it is one of the class's own, which are those that it has a default for.
+    #[inline(never)]
+    pub fn own_flag(&self, key: &str) -> Result<Option<bool>> {
+        if Field::new(&self.defaults).get(key).is_stated() { self.flag(key) } else { Ok(None) }
     }
 }

@@ -2,8 +2,12 @@
 //!
 //! These are called from hundreds of places and never in a hot loop, so none is inlined.
 
-use super::{Names, Value, number};
-use crate::{Error, Result, error::error, format::Quoted};
+use super::{
+    number,
+    value::{Names, Value},
+    writer::{Quoted, ToJson},
+};
+use crate::{Error, Result, error::error};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
 
@@ -12,19 +16,50 @@ use core::fmt;
 pub struct Field<'v, 'p> {
     value: Option<&'v Value<'v>>,
     path: Path<'p>,
+    source: Source,
+}
+
+/// Where a tree comes from, for errors.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// The file that is being read.
+    Unnamed,
+    File(&'static str),
+    Option(&'static str),
 }
 
 #[derive(Clone, Copy)]
 enum Path<'p> {
-    Root(&'p str),
+    Root,
     Key(&'p Path<'p>, &'p str),
     Index(&'p Path<'p>, usize),
 }
 
 impl<'v, 'p> Field<'v, 'p> {
-    /// The top of a tree. `name` starts each path, and may be empty.
-    pub fn new(value: &'v Value<'v>, name: &'p str) -> Self {
-        Self { value: Some(value), path: Path::Root(name) }
+    /// The top of a tree.
+    pub fn new(value: &'v Value<'v>) -> Self {
+        Self::of(Source::Unnamed, value)
+    }
+
+    /// The top of a tree from `source`.
+    pub fn of(source: Source, value: &'v Value<'v>) -> Self {
+        Self { value: Some(value), path: Path::Root, source }
+    }
+
+    /// The member `key` of the last of `layers` that states it.
+    #[inline(never)]
+    pub fn topmost(layers: &[Field<'v, '_>], key: &'p str) -> Self {
+        let found = layers.iter().map(|layer| layer.get(key)).rfind(Field::is_stated);
+        let source = found.map_or(Source::Unnamed, |field| field.source);
+        Self {
+            value: found.and_then(|field| field.value),
+            path: Path::Key(&Path::Root, key),
+            source,
+        }
+    }
+
+    pub fn source(&self) -> Source {
+        self.source
     }
 
     /// The member `key` of an object. Of two with one key the later counts.
@@ -34,7 +69,7 @@ impl<'v, 'p> Field<'v, 'p> {
             Some(Value::Object(members)) => members.iter().rfind(|(name, _)| name == key),
             _ => None,
         };
-        Field { value: member.map(|(_, value)| value), path: Path::Key(&self.path, key) }
+        Field { value: member.map(|(_, value)| value), path: Path::Key(&self.path, key), ..*self }
     }
 
     /// The item at `index` of a list.
@@ -44,7 +79,7 @@ impl<'v, 'p> Field<'v, 'p> {
             Some(Value::List(items)) => items.get(index),
             _ => None,
         };
-        Field { value, path: Path::Index(&self.path, index) }
+        Field { value, path: Path::Index(&self.path, index), ..*self }
     }
 
     /// The items of a list. Null has none.
@@ -62,7 +97,7 @@ impl<'v, 'p> Field<'v, 'p> {
     pub fn members(&self) -> Result<Vec<(&'v str, Field<'v, '_>)>> {
         let member = |(key, value): &'v (_, _)| {
             let key: &str = AsRef::as_ref(key);
-            (key, Field { value: Some(value), path: Path::Key(&self.path, key) })
+            (key, Field { value: Some(value), path: Path::Key(&self.path, key), ..*self })
         };
         match self.value {
             Some(Value::Object(members)) => Ok(members.iter().map(member).collect()),
@@ -175,22 +210,42 @@ impl<'v, 'p> Field<'v, 'p> {
     #[cold]
     pub fn expected(&self, what: &str) -> Error {
         let fault = if self.is_stated() { "" } else { "is missing: it " };
-        error!(InvalidFile, "{} {fault}must be {what}", self.path)
+        let path = self.path;
+        self.blame(match self.source {
+            Source::Option(_) => error!(InvalidArgument, "{path} {fault}must be {what}"),
+            _ => error!(InvalidFile, "{path} {fault}must be {what}"),
+        })
     }
 
     /// Refuses the name that this field holds.
     #[cold]
     pub fn unsupported(&self) -> Error {
         let name = Quoted(self.as_text().unwrap_or_default());
-        error!(Unsupported, "{} is {name}, which is not supported", self.path)
+        self.blame(error!(Unsupported, "{} is {name}, which is not supported", self.path))
+    }
+
+    /// Names the file or the option that this field is in as the cause of `error`.
+    #[cold]
+    pub fn blame(&self, error: Error) -> Error {
+        match self.source {
+            Source::Unnamed => error,
+            Source::File(name) => error.in_file(name),
+            Source::Option(name) => error.about_option(name),
+        }
+    }
+}
+
+impl ToJson for Field<'_, '_> {
+    fn write(&self, out: &mut String) {
+        self.value.write(out);
     }
 }
 
 impl fmt::Display for Path<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
-            Self::Root(file) => f.write_str(file),
-            Self::Key(Self::Root(file), key) => write!(f, "{file}{key}"),
+            Self::Root => Ok(()),
+            Self::Key(Self::Root, key) => f.write_str(key),
             Self::Key(parent, key) if key.bytes().all(|b| b == b'_' || b.is_ascii_alphabetic()) => {
                 write!(f, "{parent}.{key}")
             }

@@ -1,6 +1,9 @@
 //! A pull parser over hifijson's lexer, which gets whatever [`scan`] has no shortcut for.
 
-use super::{Members, Value, number, scan};
+use super::{
+    number, scan,
+    value::{Members, Value},
+};
 use crate::{
     Error, Result,
     error::{bail, error},

@@ -1,8 +1,11 @@
 //! Builds JSON text.
 
-use super::{Names, number};
+use super::{
+    number,
+    value::{Names, Value},
+};
 use alloc::{string::String, vec::Vec};
-use core::fmt::Write;
+use core::fmt::{self, Write};
 
 /// Anything that can be written as a JSON value.
 pub trait ToJson {
@@ -53,6 +56,17 @@ impl Verbatim {
     }
 }
 
+/// Text from a file, fit for a message: in quotes, short, and with no control characters.
+#[derive(Clone, Copy)]
+pub struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let shown = &self.0[..self.0.floor_char_boundary(60)];
+        write!(f, "{}{}", shown.to_json(), if shown.len() < self.0.len() { "…" } else { "" })
+    }
+}
+
 /// The name that `names` has for `value`.
 pub fn name_of<T: PartialEq>(names: &Names<T>, value: T) -> &'static str {
     names.iter().find(|(_, named)| *named == value).map_or("", |(name, _)| name)
@@ -61,6 +75,23 @@ pub fn name_of<T: PartialEq>(names: &Names<T>, value: T) -> &'static str {
 impl ToJson for Object {
     fn write(&self, out: &mut String) {
         let _ = write!(out, "{{{}}}", self.0);
+    }
+}
+
+impl ToJson for Value<'_> {
+    fn write(&self, out: &mut String) {
+        match self {
+            Self::Null => out.push_str("null"),
+            Self::Bool(flag) => flag.write(out),
+            Self::Number(digits) => out.push_str(digits),
+            Self::Text(text) => text.write(out),
+            Self::List(items) => items.write(out),
+            Self::Object(members) => {
+                let mut object = Object::default();
+                members.iter().for_each(|(key, value)| object.add(key, value));
+                object.write(out);
+            }
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! Mistral's tekken.json: a rank file with its pattern, whose ids come after its special tokens'.
 
-use super::{Speller, assemble};
+use super::assemble::{Speller, assemble};
 use crate::{
     Result,
     error::bail,
     format::{
-        Within,
         added::special,
         json::{Field, Members, Reader, Value},
         vocabulary::VocabBuilder,
+        within::Within,
     },
     spec::{AddedToken, Spec, Vocab},
 };
@@ -35,7 +35,7 @@ pub fn read_tekken(file: &[u8]) -> Result<Spec> {
     reader.finish()?;
 
     let tree = Value::Object(fields);
-    let file = Field::new(&tree, "");
+    let file = Field::new(&tree);
     let config = file.get("config");
     let special = read_special_tokens(&file)?;
     let mut vocab = VocabBuilder::default();

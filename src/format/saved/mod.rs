@@ -7,9 +7,9 @@ mod bits;
 mod tokens;
 
 use super::{
-    folder::{read_settings, write_settings},
     json::{Field, Reader, ToJson},
     sentencepiece::{kind, kind_number},
+    settings::{read_own_settings, write_own_settings},
     tokenizer_json::{self, Dialect, bulk::Bulk},
 };
 use crate::{
@@ -31,7 +31,7 @@ const MERGES: u32 = 1;
 const SCORES: u32 = 2;
 const PIECES: u32 = 3;
 
-/// Writes the whole tokenizer as one file, which [`read`](super::read) opens in any later version.
+/// Writes the whole tokenizer as one file, which [`read`](crate::format::read) opens in any later version.
 pub fn to_bytes(spec: &Spec) -> Result<Vec<u8>> {
     let merges = if let Model::Bpe(bpe) = &spec.model { &bpe.merges[..] } else { &[] };
     let joins = tokens::find_joins(&spec.vocab, merges);
@@ -59,7 +59,7 @@ pub fn to_bytes(spec: &Spec) -> Result<Vec<u8>> {
         Model::WordPiece(_) | Model::WordLevel { .. } => bits.bits(NOTHING, 2),
     }
     let description =
-        tokenizer_json::describe(spec).with("config", &write_settings(&spec.settings));
+        tokenizer_json::describe(spec).with("config", &write_own_settings(&spec.settings));
 
     let mut body = Vec::new();
     for section in [description.to_json().as_bytes(), spellings.as_bytes(), &bits.bytes] {
@@ -88,9 +88,9 @@ pub fn read(file: &[u8]) -> Result<Spec> {
     let spellings = str::from_utf8(section()?).map_err(|_| malformed())?;
     let bulk = read_bulk(&mut BitReader::new(section()?), spellings)?;
 
-    let description = Field::new(&description, "");
+    let description = Field::new(&description);
     let mut spec = tokenizer_json::assemble(&description, bulk, Dialect::Saved)?;
-    read_settings(&description.get("config"), &mut spec.settings)?;
+    read_own_settings(&description.get("config"), &mut spec.settings)?;
     Ok(spec)
 }
 
@@ -104,7 +104,7 @@ fn read_bulk(bits: &mut BitReader, spellings: &str) -> Result<Bulk> {
     let mut bulk = Bulk { vocab, ..Bulk::default() };
     match bits.bits(2)? {
         NOTHING => {}
-        MERGES => bulk.merges = Some(tokens::read_merges(bits, &bulk.vocab, &joins)?),
+        MERGES => bulk.merges = Some(tokens::read_merges(bits, &bulk.vocab, joins)?),
         table => {
             let scores = bulk.scores.insert(Vec::new());
             for id in 0..bulk.vocab.len() {

@@ -238,14 +238,14 @@ pub fn write_merges(bits: &mut BitWriter, merges: &[Merge], joins: &[Option<Merg
 }
 
 #[inline(never)]
-pub fn read_merges(bits: &mut BitReader, vocab: &Vocab, joins: &[Merge]) -> Result<Vec<Merge>> {
+pub fn read_merges(bits: &mut BitReader, vocab: &Vocab, joins: Vec<Merge>) -> Result<Vec<Merge>> {
     let capacity = read_capacity(bits)?;
     // Most often the merges are just the joins, which then need no copy.
     let mut ahead = bits.clone();
     if read_run(&mut ahead)? == Some((JOINED, joins.len() as u32))
         && read_run(&mut ahead)?.is_none()
     {
-        return Ok(joins.to_vec());
+        return Ok(joins);
     }
     let (mut merges, mut used) = (with_room(capacity)?, 0);
     while let Some((kind, length)) = read_run(bits)? {

@@ -1,10 +1,10 @@
 //! A SentencePiece model in the components of tokenizer.json.
 
-use super::pieces_of;
+use super::pieces::{pieces_of, respell};
 use crate::{
     Result,
     error::bail,
-    format::{Quoted, added::in_id_order},
+    format::json::Quoted,
     spec::{
         Algorithm, Bpe, Decoder, Merge, Model, Normalizer, Pattern, PieceKind, PreTokenizer,
         SentencePiece, SentencePieceNormalizer, Spec, SplitBehavior, Unigram, Vocab, VocabIndex,
@@ -16,17 +16,14 @@ use alloc::{collections::BinaryHeap, string::String, vec, vec::Vec};
 /// The nearest tokenizer that tokenizer.json can hold, or `None` if `spec` is not SentencePiece's.
 pub fn convert(spec: &Spec) -> Result<Option<Spec>> {
     let Model::SentencePiece(model) = &spec.model else { return Ok(None) };
-    let [Normalizer::SentencePiece(rules)] = &spec.normalizers[..] else {
-        bail!(Unsupported, "a SentencePiece model with another normalizer has no tokenizer.json");
-    };
     if let Some((_, piece)) = pieces_of(&spec.vocab, model, PieceKind::Unused).next() {
         bail!(
             Unsupported,
-            "tokenizer.json cannot hold the unused piece {}: use toBytes",
+            "tokenizer.json cannot hold the unused piece {}: save it as bytes",
             Quoted(piece)
         );
     }
-    let vocab = respell(spec)?;
+    let vocab = respell(&spec.vocab, &spec.added_tokens)?;
     let unknown = pieces_of(&vocab, model, PieceKind::Unknown).next().map(|(id, _)| id);
     let split = |pattern, behavior| vec![PreTokenizer::Split { pattern, behavior, invert: false }];
     let (converted, pre_tokenizers) = match model.algorithm {
@@ -53,25 +50,25 @@ pub fn convert(spec: &Spec) -> Result<Option<Spec>> {
             (Model::Bpe(bpe), whole.map_or(vec![], |whole| split(whole, SplitBehavior::Isolated)))
         }
     };
+    let (mut steps, mut adds_space) = (Vec::new(), false);
+    for normalizer in &spec.normalizers {
+        match normalizer {
+            Normalizer::SentencePiece(rules) => {
+                adds_space |= rules.add_dummy_prefix || rules.remove_extra_whitespaces;
+                steps.extend(normalizers(rules));
+            }
+            other => steps.push(other.clone()),
+        }
+    }
     Ok(Some(Spec {
         added_tokens: spec.added_tokens.clone(),
-        normalizers: normalizers(rules),
-        pre_tokenizers,
+        normalizers: steps,
+        pre_tokenizers: [&spec.pre_tokenizers[..], &pre_tokenizers].concat(),
         template: spec.template.clone(),
-        decoders: Some(decoders(rules)),
+        decoders: spec.decoders.as_deref().map(|own| decoders(own, adds_space)),
         settings: spec.settings.clone(),
         ..Spec::new(vocab, converted)
     }))
-}
-
-/// The pieces, under the names that added tokens give to some of them.
-fn respell(spec: &Spec) -> Result<Vocab> {
-    let mut added = in_id_order(&spec.added_tokens)?.into_iter().peekable();
-    let mut vocab = Vocab::default();
-    for (id, piece) in spec.vocab.iter() {
-        vocab.push(added.next_if(|token| token.id == id).map_or(piece, |token| &token.content))?;
-    }
-    Ok(vocab)
 }
 
 fn normalizers(rules: &SentencePieceNormalizer) -> Vec<Normalizer> {
@@ -95,13 +92,24 @@ fn normalizers(rules: &SentencePieceNormalizer) -> Vec<Normalizer> {
     steps
 }
 
-fn decoders(rules: &SentencePieceNormalizer) -> Vec<Decoder> {
+/// tokenizers has nothing like a denormaliser.
+fn decoders(own: &[Decoder], adds_space: bool) -> Vec<Decoder> {
+    let mut steps = Vec::new();
+    for decoder in own {
+        match decoder {
+            Decoder::SentencePiece { .. } => steps.extend(piece_decoders(adds_space)),
+            other => steps.push(other.clone()),
+        }
+    }
+    steps
+}
+
+/// Joins pieces and bytes into text, without the first space if the tokenizer has added one.
+pub fn piece_decoders(adds_space: bool) -> Vec<Decoder> {
     let unescape =
         Decoder::Replace { pattern: Pattern::Literal("▁".into()), content: " ".into() };
     let mut steps = vec![unescape, Decoder::ByteFallback, Decoder::Fuse];
-    if rules.add_dummy_prefix || rules.remove_extra_whitespaces {
-        steps.push(Decoder::Strip { content: ' ', start: 1, stop: 0 });
-    }
+    steps.extend(adds_space.then_some(Decoder::Strip { content: ' ', start: 1, stop: 0 }));
     steps
 }
 
@@ -123,30 +131,10 @@ fn unigram(vocab: &Vocab, model: &SentencePiece, unknown: Option<u32>) -> Model 
     })
 }
 
-/// sentencepiece joins any two neighbours that spell a piece, so each cut of a piece is a merge.
-fn merges(vocab: &Vocab, model: &SentencePiece) -> Vec<Merge> {
+/// The merges that a BPE model implies, between pieces that it has.
+pub fn merges(vocab: &Vocab, model: &SentencePiece) -> Vec<Merge> {
     let index = VocabIndex::new(vocab);
-    let mut ranked = BinaryHeap::new();
-    for (result, piece) in pieces_of(vocab, model, PieceKind::Normal) {
-        let score = model.scores.get(result as usize).map_or(0, |score| in_order(*score));
-        for (cut, _) in piece.char_indices().skip(1).take(MAX_CUTS) {
-            let half = |half| index.get(vocab, half);
-            // Of equal scores it takes the leftmost, so a run of spaces grows from its start.
-            if let Some((left, right)) = half(&piece[..cut]).zip(half(&piece[cut..])) {
-                ranked.push([score, cut as u32, left, right, result]);
-            }
-        }
-    }
-    let best_first = core::iter::from_fn(|| ranked.pop());
-    best_first.map(|[.., left, right, result]| Merge { left, right, result }).collect()
-}
-
-/// sentencepiece trains no piece of more characters.
-const MAX_CUTS: usize = 512;
-
-/// An integer that sorts as `score` does.
-fn in_order(score: f32) -> u32 {
-    if score < 0.0 { !score.to_bits() } else { score.to_bits() | 1 << 31 }
+    model.merges(vocab, &mut |half| index.get(vocab, half))
 }
 
 /// A pattern for the longest of `pieces`, if there are any.

@@ -1,12 +1,12 @@
 //! SentencePiece's `.model` files, both ways.
 
 mod convert;
+mod pieces;
 mod proto;
 
 use super::{
-    Quoted,
     added::special,
-    json::{Names, ToJson},
+    json::{Names, Quoted, ToJson},
 };
 use crate::{
     Result,
@@ -19,7 +19,8 @@ use crate::{
 use alloc::{format, string::String, vec, vec::Vec};
 use prost::Message;
 
-pub use convert::convert;
+pub use convert::{convert, merges, piece_decoders};
+pub use pieces::{pieces_of, respell};
 
 /// In the order of their numbers in a file, which start at 1.
 pub const ALGORITHMS: &Names<Algorithm> = &[
@@ -53,8 +54,10 @@ pub fn read(file: &[u8]) -> Result<Spec> {
     else {
         bail!(InvalidFile, "this SentencePiece model is damaged or cut short: get the file again");
     };
-    if denormalizer.is_some_and(|rules| !rules.precompiled_charsmap.is_empty()) {
-        bail!(Unsupported, "this SentencePiece model has a denormalizer, which is not supported");
+    let denormalizer = denormalizer.filter(|rules| !rules.precompiled_charsmap.is_empty());
+    // sentencepiece's trainer turns all three off.
+    if denormalizer.as_ref().is_some_and(|rules| !rules.precompiled_charsmap.is_empty()) {
+        bail!(Unsupported, "a denormalizer that adds, drops or escapes spaces is not supported");
     }
     let Some(&(_, algorithm)) = numbered(ALGORITHMS, trainer.model_type) else {
         bail!(Unsupported, "SentencePiece's model_type {} is not supported", trainer.model_type);
@@ -90,8 +93,8 @@ pub fn read(file: &[u8]) -> Result<Spec> {
         escape_whitespaces: rules.escape_whitespaces,
         ..SentencePieceNormalizer::default()
     };
-    let decoders = Some(vec![Decoder::SentencePiece { unknown_surface: trainer.unk_surface }]);
-    Ok(Spec { decoders, ..sentencepiece_spec(vocab, model, normalizer, roles) })
+    let decoders = vec![Decoder::SentencePiece { unknown_surface: trainer.unk_surface }];
+    Ok(Spec { decoders: Some(decoders), ..sentencepiece_spec(vocab, model, normalizer, roles) })
 }
 
 /// The tokenizer of a `.model` file with these parts.
@@ -135,14 +138,6 @@ pub fn kind(number: i32) -> Result<PieceKind> {
 /// The inverse of [`kind`].
 pub fn kind_number(kind: PieceKind) -> i32 {
     (1..).zip(KINDS).find(|&(_, known)| known == kind).map_or(1, |(number, _)| number)
-}
-
-fn pieces_of<'a>(
-    vocab: &'a Vocab,
-    model: &'a SentencePiece,
-    kind: PieceKind,
-) -> impl Iterator<Item = (u32, &'a str)> {
-    vocab.iter().filter(move |&(id, _)| model.kinds.get(id as usize) == Some(&kind))
 }
 
 /// Refuses the models that sentencepiece does.
@@ -205,9 +200,10 @@ pub fn to_sentencepiece(spec: &Spec) -> Result<Vec<u8>> {
         *id = role.and_then(|role| spec.vocab.find(role)).map_or(-1, |id| id as i32);
         *piece = role.unwrap_or(piece).into();
     }
-    if let Some([Decoder::SentencePiece { unknown_surface }]) = spec.decoders.as_deref() {
+    if let Some([Decoder::SentencePiece { unknown_surface }, ..]) = spec.decoders.as_deref() {
         trainer.unk_surface = unknown_surface.clone();
     }
+    let denormalizer = None;
     let pieces = spec.vocab.iter().zip(&model.scores).zip(&model.kinds);
     let pieces = pieces.map(|(((_, text), &score), &kind)| proto::Piece {
         text: text.into(),
@@ -221,8 +217,7 @@ pub fn to_sentencepiece(spec: &Spec) -> Result<Vec<u8>> {
         remove_extra_whitespaces: rules.remove_extra_whitespaces,
         escape_whitespaces: rules.escape_whitespaces,
     });
-    Ok(proto::Model { pieces: pieces.collect(), trainer, normalizer, denormalizer: None }
-        .encode_to_vec())
+    Ok(proto::Model { pieces: pieces.collect(), trainer, normalizer, denormalizer }.encode_to_vec())
 }
 
 /// SentencePiece's `.vocab`, for people to read: a token, a tab and its score on each line.

@@ -4,9 +4,10 @@ use crate::{
     Result,
     error::{bail, error},
     format::{
-        Quoted, Within,
-        json::{Field, Members, Object, Reader, Value, Verbatim},
+        added::Lookup,
+        json::{Field, Members, Object, Quoted, Reader, Value, Verbatim},
         vocabulary::{MergeBuilder, read_map},
+        within::Within,
     },
     spec::{AddedToken, Merge, Model, PieceKind, Spec, Vocab},
 };
@@ -58,7 +59,7 @@ pub fn read<'a>(reader: &mut Reader<'a>) -> Result<(Bulk, Value<'a>)> {
 
 fn prefix<'a>(fields: &'a Members) -> Option<&'a str> {
     let (_, value) = fields.iter().rfind(|(key, _)| key == "continuing_subword_prefix")?;
-    Some(Field::new(value, "").as_text().unwrap_or(""))
+    Some(Field::new(value).as_text().unwrap_or(""))
 }
 
 #[inline(never)]
@@ -94,38 +95,56 @@ fn read_merges(reader: &mut Reader, prefix: &str, bulk: &mut Bulk) -> Result<()>
     Ok(())
 }
 
-/// Adds `vocab`, and any `merges`, to `model`. `added` is in the order of its ids.
+/// Adds `vocab`, and any `merges`, to `model`. `added` is in the order of its ids. Also gives those
+/// of them that the file misplaces.
 #[inline(never)]
-pub fn write(spec: &Spec, added: &[&AddedToken], model: Object) -> Result<Object> {
+pub fn write<'a>(
+    spec: &Spec,
+    added: &[&'a AddedToken],
+    model: Object,
+) -> Result<(Object, Vec<&'a AddedToken>)> {
     let vocab = &spec.vocab;
     // tokenizers ignores the ids of added tokens, and numbers them on from the count of the
-    // model's tokens. Where that would go wrong, the model has to list them too.
-    let outside = || added.iter().filter(|token| vocab.get(token.id) != Some(&token.content));
-    let stray = outside().zip(vocab.count()..).find(|(token, id)| token.id != *id);
+    // model's tokens. Where that would go wrong, the model has to list them too. It cannot list
+    // one whose spelling it has already, as a byte-level vocabulary has `é`.
+    let outside =
+        || added.iter().copied().filter(|token| vocab.get(token.id) != Some(&token.content));
+    let mut in_vocab = Lookup::in_vocab(vocab, &spec.added_tokens)?;
+    let mut is_taken =
+        |token: &AddedToken| in_vocab.entry(&token.content).is_some_and(|known| known.id.is_some());
+    let stray =
+        outside().zip(vocab.count()..).find(|(token, id)| token.id != *id || is_taken(token));
+    let misplaced: Vec<_> = outside().filter(|_| stray.is_some()).collect();
     let is_list = matches!(spec.model, Model::Unigram(_));
     if let Some((token, _)) = stray
         && (is_list || outside().any(|token| vocab.get(token.id).is_some()))
     {
         let (id, token) = (token.id, Quoted(&token.content));
-        bail!(Unsupported, "tokenizer.json cannot give {token} its id, {id}: use toBytes instead");
+        bail!(
+            Unsupported,
+            "tokenizer.json cannot give {token} its id, {id}: save it as bytes instead"
+        );
     }
 
     if let Model::Unigram(unigram) = &spec.model {
         let pieces = vocab.iter().zip(&unigram.scores);
         let pieces = pieces.map(|((_, token), score)| Verbatim::pair(&token, score));
-        return Ok(model.with("vocab", &pieces.collect::<Vec<_>>()));
+        return Ok((model.with("vocab", &pieces.collect::<Vec<_>>()), misplaced));
     }
     let mut ids = Object::default();
     vocab.iter().for_each(|(id, token)| ids.add(token, &id));
-    outside().filter(|_| stray.is_some()).for_each(|token| ids.add(&token.content, &token.id));
+    misplaced
+        .iter()
+        .filter(|token| !is_taken(token))
+        .for_each(|token| ids.add(&token.content, &token.id));
     let model = model.with("vocab", &ids);
 
-    let Model::Bpe(bpe) = &spec.model else { return Ok(model) };
+    let Model::Bpe(bpe) = &spec.model else { return Ok((model, misplaced)) };
     let spell =
         |id| vocab.get(id).ok_or_else(|| error!(UnknownId, "a merge has the unused id {id}"));
     let mut merges = Vec::with_capacity(bpe.merges.len());
     for merge in &bpe.merges {
         merges.push(Verbatim::pair(&spell(merge.left)?, &spell(merge.right)?));
     }
-    Ok(model.with("merges", &merges))
+    Ok((model.with("merges", &merges), misplaced))
 }

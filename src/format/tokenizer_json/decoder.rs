@@ -1,7 +1,7 @@
 //! `decoder`, both ways.
 
 use super::{
-    Dialect,
+    dialect::Dialect,
     shared::{
         flatten, read_metaspace, read_pattern, sequence, with_pattern, write_byte_level,
         write_metaspace,
@@ -10,9 +10,12 @@ use super::{
 use crate::{
     Result,
     format::json::{Field, Object},
-    spec::Decoder,
+    spec::{Decoder, Pattern},
 };
 use alloc::vec::Vec;
+
+/// How [`Decoder::TRIM`] is written, as the `Strip` of tokenizers panics on blank text.
+const SPACES_AT_ENDS: &str = r"\A +| +\z";
 
 pub fn read(field: &Field, dialect: Dialect) -> Result<Option<Vec<Decoder>>> {
     let mut decoders = Vec::new();
@@ -31,6 +34,12 @@ pub fn read(field: &Field, dialect: Dialect) -> Result<Option<Vec<Decoder>>> {
                 word_delimiter: string("word_delimiter_token")?,
                 cleanup: field.get("cleanup").flag()?,
             },
+            "Replace"
+                if field.get("pattern").get("Regex").as_text() == Some(SPACES_AT_ENDS)
+                    && field.get("content").as_text() == Some("") =>
+            {
+                Decoder::TRIM
+            }
             "Replace" => {
                 Decoder::Replace { pattern: read_pattern(field)?, content: string("content")? }
             }
@@ -74,6 +83,9 @@ fn write_one(decoder: &Decoder) -> Object {
         }
         Decoder::ByteFallback => Object::typed("ByteFallback"),
         Decoder::Fuse => Object::typed("Fuse"),
+        Decoder::Strip { content: ' ', start: u32::MAX, stop: u32::MAX } => {
+            with_pattern("Replace", &Pattern::Regex(SPACES_AT_ENDS.into())).with("content", &"")
+        }
         Decoder::Strip { content, start, stop } => {
             Object::typed("Strip").with("content", content).with("start", start).with("stop", stop)
         }

@@ -2,11 +2,12 @@
 
 use crate::{
     Result,
-    format::json::{Field, Names, Object, name_of},
+    format::{
+        json::{Field, Names, Object, name_of},
+        settings::SIDES,
+    },
     spec::{Side, StoredPadding, StoredTruncation, Truncation},
 };
-
-pub const SIDES: &Names<Side> = &[("Left", Side::Left), ("Right", Side::Right)];
 
 const STRATEGIES: &Names<Truncation> = &[
     ("LongestFirst", Truncation::LongestFirst),

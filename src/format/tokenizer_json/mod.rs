@@ -4,6 +4,7 @@
 
 pub mod bulk;
 mod decoder;
+mod dialect;
 mod lengths;
 mod model;
 mod normalizer;
@@ -13,35 +14,25 @@ mod shared;
 mod version_2;
 
 use super::{
-    Within,
-    added::{self, Numbering},
-    folder::read_settings,
-    json::{Field, Members, Object, Reader, ToJson, Value},
-    sentencepiece,
+    added::{self, Numbering, write_token},
+    json::{Field, Members, Object, Reader, Value},
+    settings::read_settings,
     vocabulary::check_id,
+    within::Within,
 };
 use crate::{
     Result,
     error::bail,
     spec::{AddedToken, Spec},
 };
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 use bulk::Bulk;
 
-pub use lengths::SIDES;
+pub use dialect::Dialect;
 
-/// Whose tokenizer.json it is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dialect {
-    /// The one that tokenizers reads.
-    Tokenizers,
-    /// The one inside a file of `to_bytes`: it knows SentencePiece's components, and added tokens
-    /// keep their ids.
-    Saved,
-}
-
+/// Reads a file into its bulk, and a tree of all its other fields.
 #[inline(never)]
-pub fn read(file: &[u8]) -> Result<Spec> {
+pub fn parse(file: &[u8]) -> Result<(Bulk, Value<'_>)> {
     let (mut reader, mut fields, mut bulk) = (Reader::new(file), Members::new(), None);
     reader.open(b'{')?;
     while let Some(key) = reader.key()? {
@@ -62,7 +53,7 @@ pub fn read(file: &[u8]) -> Result<Spec> {
              whose values are numbers; a configuration file needs its tokenizer beside it"
         );
     };
-    assemble(&Field::new(&Value::Object(fields), ""), bulk, Dialect::Tokenizers)
+    Ok((bulk, Value::Object(fields)))
 }
 
 /// Joins the bulk of a file to the tree of all its other fields.
@@ -73,12 +64,15 @@ pub fn assemble(file: &Field, bulk: Bulk, dialect: Dialect) -> Result<Spec> {
     spec.pre_tokenizers = pre_tokenizer::read(&file.get("pre_tokenizer"))?;
     if is_version_2 {
         version_2::fold(file, &mut spec.pre_tokenizers)?;
-        read_settings(&file.get("role_to_token"), &mut spec.settings)?;
+        read_settings(&[file.get("role_to_token")], &mut spec.settings)?;
     }
     post_processor::read(&file.get("post_processor"), &mut spec)?;
     spec.decoders = decoder::read(&file.get("decoder"), dialect)?;
     spec.settings.padding = file.get("padding").optional(lengths::read_padding)?;
     spec.settings.truncation = file.get("truncation").optional(lengths::read_truncation)?;
+    let settings = &mut spec.settings;
+    settings.padding_side = settings.padding.as_ref().map(|it| it.side).unwrap_or_default();
+    settings.truncation_side = settings.truncation.map(|it| it.side).unwrap_or_default();
 
     let mut tokens = Vec::new();
     for token in file.get("added_tokens").items()? {
@@ -96,16 +90,22 @@ pub fn assemble(file: &Field, bulk: Bulk, dialect: Dialect) -> Result<Spec> {
     Ok(spec)
 }
 
-/// Writes a tokenizer.json that Python's tokenizers opens with the same ids.
-///
-/// A SentencePiece model is converted to the nearest pipeline that the format can express.
-pub fn to_json(spec: &Spec) -> Result<String> {
-    let converted = sentencepiece::convert(spec)?;
-    let spec = converted.as_ref().unwrap_or(spec);
+/// A tokenizer.json in two parts, so that either can be given more fields.
+pub struct Written<'a> {
+    /// All but `model`.
+    pub stages: Object,
+    pub model: Object,
+    /// The added tokens that are no part of the model, and that tokenizers numbers otherwise or
+    /// must be told are part of it.
+    pub misplaced: Vec<&'a AddedToken>,
+}
+
+/// Writes a spec that has none of SentencePiece's own components, for Python's tokenizers.
+pub fn write(spec: &Spec) -> Result<Written<'_>> {
     // tokenizers numbers added tokens in the order of the list, and has no aliases.
     let added = added::in_id_order(&spec.added_tokens)?;
-    let model = bulk::write(spec, &added, model::write(spec))?;
-    Ok(write_stages(spec, &added, Dialect::Tokenizers).with("model", &model).to_json())
+    let (model, misplaced) = bulk::write(spec, &added, model::write(spec))?;
+    Ok(Written { stages: write_stages(spec, &added, Dialect::Tokenizers), model, misplaced })
 }
 
 /// All but the bulk, for `to_bytes`.
@@ -115,8 +115,9 @@ pub fn describe(spec: &Spec) -> Object {
 }
 
 fn write_stages(spec: &Spec, added: &[&AddedToken], dialect: Dialect) -> Object {
-    let with_id =
-        |token: &&AddedToken| write_token(Object::default().with("id", &token.id), token, dialect);
+    let with_id = |token: &&AddedToken| {
+        write_token(Object::default().with("id", &token.id), token, dialect == Dialect::Tokenizers)
+    };
     let added: Vec<_> = added.iter().map(with_id).collect();
     Object::default()
         .with("version", &"1.0")
@@ -127,21 +128,4 @@ fn write_stages(spec: &Spec, added: &[&AddedToken], dialect: Dialect) -> Object 
         .with("pre_tokenizer", &pre_tokenizer::write(&spec.pre_tokenizers))
         .with("post_processor", &post_processor::write(spec))
         .with("decoder", &spec.decoders.as_deref().map(decoder::write))
-}
-
-/// Adds a token's spelling and flags to `object`.
-pub fn write_token(mut object: Object, token: &AddedToken, dialect: Dialect) -> Object {
-    object.add("content", &token.content);
-    for (key, flag, default) in [
-        ("single_word", token.single_word, false),
-        ("lstrip", token.lstrip, false),
-        ("rstrip", token.rstrip, false),
-        ("normalized", token.normalized, !token.special),
-        ("special", token.special, false),
-    ] {
-        if dialect == Dialect::Tokenizers || flag != default {
-            object.add(key, &flag);
-        }
-    }
-    object
 }

@@ -1,19 +1,16 @@
 //! `normalizer`, both ways.
 
 use super::{
-    Dialect,
+    dialect::Dialect,
     shared::{flatten, read_pattern, sequence, with_pattern},
 };
 use crate::{
     Result,
-    format::{
-        BASE64,
-        json::{Field, Object},
-    },
+    format::json::{Field, Object},
     spec::{Normalizer, SentencePieceNormalizer},
 };
 use alloc::vec::Vec;
-use base64::Engine;
+use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
 
 pub fn read(field: &Field, dialect: Dialect) -> Result<Vec<Normalizer>> {
     let mut normalizers = Vec::new();
@@ -66,9 +63,13 @@ pub fn read(field: &Field, dialect: Dialect) -> Result<Vec<Normalizer>> {
     Ok(normalizers)
 }
 
-fn read_charsmap(component: &Field) -> Result<Vec<u8>> {
+pub fn read_charsmap(component: &Field) -> Result<Vec<u8>> {
     let field = component.get("precompiled_charsmap");
     BASE64.decode(field.text_or("")?).map_err(|_| field.expected("base64"))
+}
+
+pub fn with_charsmap(name: &str, charsmap: &[u8]) -> Object {
+    Object::typed(name).with("precompiled_charsmap", &BASE64.encode(charsmap))
 }
 
 pub fn write(normalizers: &[Normalizer]) -> Option<Object> {
@@ -76,8 +77,6 @@ pub fn write(normalizers: &[Normalizer]) -> Option<Object> {
 }
 
 fn write_one(normalizer: &Normalizer) -> Object {
-    let with_charsmap =
-        |name, charsmap| Object::typed(name).with("precompiled_charsmap", &BASE64.encode(charsmap));
     match normalizer {
         Normalizer::Bert { clean_text, space_chinese, strip_accents, lowercase } => {
             Object::typed("BertNormalizer")
