@@ -135,12 +135,15 @@ impl Chunker<'_> {
         let (text, room) = (self.text, self.meter.room);
         let first = self.survey_from(start)?;
         let half_full = self.survey.start_of(first + (room + self.overlap) / 2).max(done);
+        // Found by trial on real manuals: less makes many small chunks, and more starts few at a heading.
+        let long_enough = (room / 3 * 2).saturating_sub(85).max(room / 4);
+        let long_enough = self.survey.start_of(first + long_enough);
         let shortest = text.ceil_char_boundary(done + 1);
         let leeway = if self.outline.lines.is_empty() { 0 } else { EDGE_TOKENS };
         let mut limit = self.survey.start_of(first + room + leeway);
         loop {
             limit = text.floor_char_boundary(limit).max(shortest);
-            let end = match self.best_cut(Window { start, done, half_full, limit })? {
+            let end = match self.best_cut(Window { start, done, half_full, long_enough, limit })? {
                 Some(end) if end > done => end,
                 _ if start < done => return Ok(None),
                 _ => limit,
@@ -161,9 +164,12 @@ impl Chunker<'_> {
 
     /// The best place in `window` to end a chunk.
     fn best_cut(&mut self, window: Window) -> Result<Option<usize>> {
-        let Window { start, done, half_full, limit } = window;
-        if limit == self.text.len() {
-            return Ok(Some(limit));
+        let Window { start, done, half_full, limit, .. } = window;
+        let is_last = limit == self.text.len();
+        let section_end =
+            self.outline.section_end(self.text, window).filter(|_| !is_last || start > 0);
+        if is_last || section_end.is_some() {
+            return Ok(section_end.or(Some(limit)));
         }
         if let Some(cut) = self.outline.cut(self.text, window, &mut self.meter)? {
             return Ok(Some(cut));

@@ -16,16 +16,14 @@ const RAW_HTML: [(&str, &str); 4] =
 enum Block<'a> {
     /// One that has ended.
     Closed,
+    /// A heading or front matter, which stays with what follows it.
     Heading,
     /// It starts at this line of the outline.
     Paragraph(usize),
     /// A table, or indented code.
     Rows,
     /// It ends with a line of only these marks or more, or with the quotation that it is in.
-    Fence {
-        marks: &'a str,
-        is_quoted: bool,
-    },
+    Fence { marks: &'a str, is_quoted: bool },
     /// It ends with a line that holds this.
     Html(&'a str),
 }
@@ -78,7 +76,7 @@ impl<'a> Reader<'a> {
         let rank =
             if closes || follows_opening { BOUND } else { LINE - u8::from(row.gap.is_some()) };
         if closes {
-            self.block = Block::Closed;
+            self.block = if row.content == "---" { Block::Heading } else { Block::Closed };
         }
         self.outline.push(row, rank, false).map(|()| true)
     }

@@ -34,7 +34,16 @@ pub(super) struct Window {
     pub start: usize,
     pub done: usize,
     pub half_full: usize,
+    /// A section that reaches past here needs no other beside it.
+    pub long_enough: usize,
     pub limit: usize,
+}
+
+impl Window {
+    /// Where the new text starts, after any blank lines.
+    fn content(&self, text: &str) -> usize {
+        self.limit - text[self.done..self.limit].trim_ascii_start().len()
+    }
 }
 
 /// Plain text has an empty one.
@@ -98,26 +107,45 @@ impl Outline {
         self.lines[..self.lines_through(at)].last().copied()
     }
 
+    /// The first heading in `window` that a chunk should not run past, though there is room.
+    ///
+    /// A chunk is best about one thing, and its headings should hold for all of it. So the rest of a
+    /// long section is not joined to the next, and a section only to its siblings, if it is short.
+    pub fn section_end(&self, text: &str, window: Window) -> Option<usize> {
+        let first = self.lines_through(window.content(text));
+        let own = self.lines[..first].last()?.rank.min(BLOCK);
+        let ends = |line: &&Line| {
+            let is_long = line.at as usize > window.long_enough;
+            // A few lines above the first heading are no section.
+            line.rank < own && (window.start > 0 || is_long)
+                || line.rank == own && own < BLOCK && is_long
+        };
+        let end = self.lines[first..self.lines_through(window.limit)].iter().find(ends);
+        end.map(|line| line.at as usize)
+    }
+
     /// The best start of a line to end a chunk at, or `None` if it must end inside a line.
     /// `window.done` means that the next part should have a chunk to itself, with no overlap.
     ///
     /// That is the last line of the lowest rank. If it leaves the chunk less than half full, and the
     /// part that it starts has to be split anyway, the same choice is made within that part.
     pub fn cut(&self, text: &str, window: Window, meter: &mut Meter) -> Result<Option<usize>> {
-        let Window { start, done, half_full, limit } = window;
+        let Window { start, done, half_full, limit, .. } = window;
         let (lines, end) = (&self.lines, self.lines_through(limit));
         let mut fits = |from: usize, rank: u8| -> Result<bool> {
             let next = lines[end..].iter().find(|line| line.rank < rank);
             let part = &text[from..next.map_or(text.len(), |line| line.at as usize)];
             Ok(meter.count(part)? <= meter.room)
         };
-        let content = limit - text[done..limit].trim_ascii_start().len();
+        let content = window.content(text);
         let (mut cut, mut next) = (done, self.lines_through(content));
         while next > 0 {
             let best = (next..end).rev().min_by_key(|&index| lines[index].rank);
             let (outer, inner) = (lines[next - 1].rank, best.map_or(BOUND, |at| lines[at].rank));
             let is_good = cut > half_full || inner == BOUND || outer < BLOCK && inner >= BLOCK;
-            if cut > done && is_good || cut > start && outer < inner && fits(cut, inner)? {
+            // Only a part that starts here is measured, so that a long one is measured once.
+            let starts_part = cut > start && cut <= lines[next - 1].at as usize && outer < inner;
+            if cut > done && is_good || starts_part && fits(cut, inner)? {
                 return Ok(Some(cut));
             }
             let Some(best) = best.filter(|_| inner < BOUND) else { break };
