@@ -51,6 +51,30 @@ describe("train", () => {
     expect(read(`b.${extension}`, cwd).equals(read(`a.${extension}`, cwd))).toBe(true);
   });
 
+  test("extends a model, or trains one like it, into a folder", async () => {
+    const cwd = temporaryFolder({ "greek.txt": declarationLines("ell_monotonic").join("\n") });
+    const { stderr } = subword("train --input=greek.txt --extend=cl100k_base --vocab_size=100500 --model_prefix=a", {
+      cwd,
+    });
+    const [before, after] = stderr
+      .match(/([\d.]+) before, ([\d.]+) after/)
+      .slice(1)
+      .map(Number);
+    const [extended, text] = [await Tokenizer.fromPretrained(join(cwd, "a")), `${read("greek.txt", cwd)}`];
+    expect(before).toBeCloseTo(cl100k.count(text) / text.length, 2);
+    expect(after).toBeCloseTo(extended.count(text) / text.length, 2);
+    expect(cl100k.decodeBytes(JSON.parse(read("a/original_ids.json", cwd))[100499])).toEqual(
+      extended.decodeBytes([100499]),
+    );
+
+    subword(`train --input=greek.txt --like=${join(home, "spm.model")} --vocab_size=500 --model_prefix=b`, { cwd });
+    expect(Tokenizer.from(read("b/tokenizer.model", cwd)).vocabSize).toBe(500);
+    expect(subword("train greek.txt --like=b --model_prefix=b", { cwd }).stderr).toContain("written over an input");
+    expect(subword("train greek.txt --like=b --lowercase --model_prefix=c", { cwd }).stderr).toContain(
+      "--lowercase does not go",
+    );
+  });
+
   test("takes spm_train's flags", () => {
     const cwd = temporaryFolder({ "a.txt": corpus, "b.txt": "ѢѢѢ\n", "rules.tsv": "48\t68\n" });
     const flags = [
