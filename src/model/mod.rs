@@ -22,10 +22,11 @@ use crate::{
     table::gradual::Unfinished,
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
-use bpe::Bpe;
+use bpe::{Bpe, Dropout};
 use lexicon::Lexicon;
 use once_cell::race::OnceBox;
 use seams::Seams;
+use unigram::Draw;
 use word_level::WordLevel;
 use wordpiece::WordPiece;
 
@@ -141,10 +142,16 @@ impl Model {
         self.spec.vocab.len()
     }
 
-    /// The text of `id`, if a word with that text is known to be that token. Only BPE knows any.
+    /// The text of `id`, if a word with that text is known to be that token.
     pub fn word_of(&self, id: u32) -> Option<&[u8]> {
-        let Kind::Bpe(model) = &self.kind else { return None };
-        model.word_of(id)
+        match &self.kind {
+            Kind::Bpe(model) => model.word_of(id),
+            _ if !FAMILIES => left_out(),
+            Kind::WordPiece(model) => {
+                self.spec.vocab.get(id).map(str::as_bytes).filter(|word| model.is_whole(word, id))
+            }
+            Kind::Unigram(_) | Kind::WordLevel(_) => None,
+        }
     }
 
     /// Encodes each of `words`, in any order.
@@ -152,23 +159,41 @@ impl Model {
         &self,
         words: &[Word],
         sinks: &mut BatchSink,
-        scratch: &mut Scratch,
+        Scratch { bpe, unigram, pieces }: &mut Scratch,
     ) -> Result<()> {
-        if let Kind::Bpe(model) = &self.kind {
-            return model.encode_all(words, sinks, &mut scratch.bpe);
-        }
-        words.iter().try_for_each(|word| sinks.with(word, |sink| self.encode(sink, scratch)))
+        let encode: &mut dyn FnMut(&mut Sink) -> Result<()> = match &self.kind {
+            Kind::Bpe(model) => return model.encode_all(words, sinks, &mut None, bpe),
+            _ if !FAMILIES => left_out(),
+            Kind::Unigram(model) => {
+                return model.encode_all(words, sinks, &mut model.viterbi(), unigram);
+            }
+            Kind::WordPiece(model) => &mut |sink| model.encode(sink, pieces),
+            Kind::WordLevel(model) => &mut |sink| model.encode(sink),
+        };
+        words.iter().try_for_each(|word| sinks.with(word, &mut *encode))
     }
 
-    /// Encodes one word, the plain way, with none of the tokens that `sink` bans.
-    #[inline]
-    pub fn encode(&self, sink: &mut Sink, scratch: &mut Scratch) -> Result<()> {
+    /// Draws a spelling of each of `words`, in order. `strength` is BPE's dropout or Unigram's
+    /// alpha; the other models have only one spelling.
+    pub fn sample_all(
+        &self,
+        words: &[Word],
+        sinks: &mut BatchSink,
+        strength: f32,
+        random: &mut fastrand::Rng,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
         match &self.kind {
-            Kind::Bpe(model) => model.encode_with_dropout(sink, &mut || false, &mut scratch.bpe),
+            Kind::Bpe(model) => {
+                let dropout = &mut Some(Dropout { chance: strength, random });
+                model.encode_all(words, sinks, dropout, &mut scratch.bpe)
+            }
             _ if !FAMILIES => left_out(),
-            Kind::WordPiece(model) => model.encode(sink, &mut scratch.pieces),
-            Kind::Unigram(model) => model.encode(sink, &mut scratch.unigram),
-            Kind::WordLevel(model) => model.encode(sink),
+            Kind::Unigram(model) => {
+                let draw = &mut Draw { alpha: strength.into(), random };
+                model.encode_all(words, sinks, draw, &mut scratch.unigram)
+            }
+            Kind::WordPiece(_) | Kind::WordLevel(_) => self.encode_all(words, sinks, scratch),
         }
     }
 

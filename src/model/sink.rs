@@ -18,6 +18,8 @@ pub struct Word {
 pub struct BatchSink<'a> {
     pub text: &'a [u8],
     pub offsets: bool,
+    /// Tokens to spell the words without, as if the vocabulary lacked them.
+    pub banned: &'a IdSet,
     pub tokens: &'a mut Tokens,
     /// Is told each time that a word's tokens have been added.
     pub on_done: &'a mut dyn FnMut(&Word, &mut Tokens),
@@ -37,7 +39,8 @@ impl<'a> BatchSink<'a> {
         encode: impl FnOnce(&mut Sink) -> Result<()>,
     ) -> Result<()> {
         let (bytes, start) = (self.bytes(word), word.span[0] as usize);
-        encode(&mut Sink::new(bytes, start, self.offsets, self.tokens)?)?;
+        let sink = Sink::new(bytes, start, self.offsets, self.tokens)?;
+        encode(&mut Sink { banned: self.banned, ..sink })?;
         (self.on_done)(word, self.tokens);
         Ok(())
     }
@@ -47,7 +50,7 @@ impl<'a> BatchSink<'a> {
 pub struct Sink<'a> {
     /// Whole characters of UTF-8.
     pub word: &'a [u8],
-    /// Tokens to spell it without, as if the vocabulary lacked them.
+    /// See [`BatchSink::banned`].
     pub banned: &'a IdSet,
     /// Where the word starts in the text, if offsets are wanted.
     start: Option<usize>,

@@ -3,10 +3,14 @@
 use super::{lexicon::Lexicon, sink::Sink, unknown::Unknown};
 use crate::{
     Result, spec,
-    table::trie::{Node, Trie},
+    table::{
+        id_set::IdSet,
+        trie::{Node, Trie},
+    },
     text::utf8::is_continuation,
 };
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 pub struct WordPiece {
     trie: Trie,
@@ -42,6 +46,11 @@ impl WordPiece {
         Ok(())
     }
 
+    /// Whether `word` is the one token `id`.
+    pub fn is_whole(&self, word: &[u8], id: u32) -> bool {
+        word.len() <= self.max_word_chars && self.trie.get(word) == Some(id)
+    }
+
     fn spell(
         &self,
         &Sink { word, banned, .. }: &Sink,
@@ -53,13 +62,25 @@ impl WordPiece {
         pieces.clear();
         let (mut from, mut at) = (Some(self.trie.root()), 0);
         while at < word.len() {
-            let fitting = self.trie.prefixes_from(from?, &word[at..]);
-            let (len, id) = fitting.filter(|&(_, id)| !banned.contains(id)).last()?;
+            let (len, id) = self.longest(from?, &word[at..], banned)?;
             at += len;
             pieces.push((id, at));
             from = self.continuing;
         }
         Some(())
+    }
+
+    /// The length and id of the longest token that `text` starts with.
+    #[inline(always)]
+    fn longest(&self, mut node: Node, text: &[u8], banned: &IdSet) -> Option<(usize, u32)> {
+        let mut longest = (0, 0);
+        for (&byte, len) in text.iter().zip(1..) {
+            let Some(child) = self.trie.child(node, byte) else { break };
+            let id = child.value_or_junk();
+            let is_token = child.value().is_some() & (banned.is_empty() || !banned.contains(id));
+            (node, longest) = (child, select_unpredictable(is_token, (len, id), longest));
+        }
+        (longest.0 > 0).then_some(longest)
     }
 
     /// For an explanation: where each step starts, and every token that fits there,

@@ -171,3 +171,61 @@ pub fn scale(hash: u32, len: usize) -> usize {
 pub fn prefetch(loads: impl Iterator<Item = u32>) {
     core::hint::black_box(loads.fold(0, |all, loaded| all ^ loaded));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::vec::Vec;
+
+    /// Every length up to 20, with NULs and with high bytes, each followed by more text or by none.
+    fn words() -> Vec<Vec<u8>> {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut word = |len| (0..len).map(|_| [0, 1, b'a', 0xF4][random.usize(..4)]).collect();
+        (1..=20).flat_map(|len| [len; 12]).map(&mut word).collect()
+    }
+
+    #[test]
+    fn short_words_have_one_key_exactly_if_they_are_equal() {
+        let words: Vec<_> = words().into_iter().filter(|word| word.len() <= KEY_BYTES).collect();
+        for word in &words {
+            let in_text = Key::new(&[word, &b"and sixteen more bytes"[..]].concat(), word.len());
+            assert!(in_text != Key::zeroed());
+            for other in &words {
+                assert_eq!(in_text == Key::new(other, other.len()), word == other);
+            }
+        }
+    }
+
+    #[test]
+    fn the_key_of_a_long_word_is_no_short_word_s() {
+        let keys: Vec<_> =
+            words().iter().map(|word| (word.len(), Key::new(word, word.len()))).collect();
+        for &(_, long) in keys.iter().filter(|(len, _)| *len > KEY_BYTES) {
+            assert!(keys.iter().all(|&(len, key)| len > KEY_BYTES || key != long));
+            assert!(keys.iter().all(|&(_, key)| key != long.unmatchable()));
+        }
+    }
+
+    #[test]
+    fn four_at_once_agree_with_one_at_a_time() {
+        let keys: Vec<_> = words().iter().map(|word| Key::new(word, word.len())).collect();
+        for &[a, b, c, d] in keys.as_chunks().0 {
+            let (four, others) = ([a, b, c, d], [a, c, c, b]);
+            assert_eq!(Key::hash_four(four), four.map(Key::hash));
+            let wanted = (0..4).map(|at| u32::from(four[at] == others[at]) << at).sum::<u32>();
+            assert_eq!(Key::match_four(&four, others), wanted);
+        }
+    }
+
+    #[test]
+    fn a_window_past_the_end_of_the_text_has_zeros() {
+        for len in 0..40 {
+            let text: Vec<u8> = (1..=len).collect();
+            let (windows, padded) = (Windows::new(&text), [&text[..], &[0; KEY_BYTES]].concat());
+            for start in 0..=text.len() {
+                // SAFETY: `start` is at most the length of the text.
+                assert_eq!(unsafe { windows.at(start) }[..], padded[start..][..KEY_BYTES]);
+            }
+        }
+    }
+}

@@ -18,7 +18,7 @@ pub struct Trie {
 }
 
 /// A place in a [`Trie`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
 pub struct Node {
     /// The child for `byte` is at `base + byte`. No two parents share a base, so the label there
     /// proves whose child it is. Leaves have base 0, where no child lies.
@@ -32,7 +32,18 @@ impl Node {
     /// The value of the key that ends here.
     #[inline]
     pub fn value(self) -> Option<u32> {
-        Some(self.entry >> VALUE_SHIFT).filter(|&value| value != NO_VALUE)
+        Some(self.value_or_junk()).filter(|&value| value != NO_VALUE)
+    }
+
+    /// For a loop that must not branch.
+    #[inline(always)]
+    pub fn value_or_junk(self) -> u32 {
+        self.entry >> VALUE_SHIFT
+    }
+
+    #[inline(always)]
+    pub fn has_children(self) -> bool {
+        self.base != 0
     }
 }
 
@@ -51,8 +62,15 @@ impl Trie {
     /// Where `byte` leads from `node`.
     #[inline]
     pub fn child(&self, node: Node, byte: u8) -> Option<Node> {
-        let child = *self.nodes.get(node.base as usize + byte as usize)?;
-        (child.entry & NO_LABEL == byte as u32).then_some(child)
+        let (child, is_child) = self.child_or_stranger(node, byte);
+        is_child.then_some(child)
+    }
+
+    /// What lies where that child would, and whether it is the child.
+    #[inline(always)]
+    pub fn child_or_stranger(&self, node: Node, byte: u8) -> (Node, bool) {
+        let found = self.nodes[node.base as usize + byte as usize];
+        (found, found.entry & NO_LABEL == byte as u32)
     }
 
     /// Where `bytes` lead from `node`.

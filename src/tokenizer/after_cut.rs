@@ -6,6 +6,7 @@
 use super::{
     options::TextOptions,
     output::Output,
+    pipeline::Wanted,
     tables::{Scratch, Tables},
 };
 use crate::{
@@ -31,10 +32,17 @@ pub fn tokenize(
 
     // Alone, the context makes just the added tokens and the bytes of words that it makes in `text`.
     let mut surplus = 0;
-    tables.pipeline.run(&text[..context], gate, false, tokens, pipeline, &mut |_, words, _| {
-        surplus += words.iter().map(|word| word.len()).sum::<usize>();
-        Ok(())
-    })?;
+    tables.pipeline.run(
+        &text[..context],
+        gate,
+        Wanted::default(),
+        tokens,
+        pipeline,
+        &mut |_, words, _| {
+            surplus += words.iter().map(|word| word.len()).sum::<usize>();
+            Ok(())
+        },
+    )?;
     let added = tokens.ids.len() - mark;
     tokens.ids.truncate(mark);
 
@@ -42,23 +50,32 @@ pub fn tokenize(
         (Kind::Unigram(unigram), Some(score)) => Some((unigram, take(score), score)),
         _ => None,
     };
-    tables.pipeline.run(text, gate, false, tokens, pipeline, &mut |text, words, out| {
-        drop_first_bytes(words, &mut surplus);
-        let Some((unigram, first_score, last_score)) = &mut carried else {
-            return encoder.encode(model, gate, text, words, out);
-        };
-        // The first word may have begun earlier and the last may go on, so the cache is not for them.
-        let [first, last] = take_ends(words);
-        let mut encode_end = |word: Option<Range<usize>>, out: &mut Output, scratch: &mut _| {
-            let Some(word) = word else { return Ok(()) };
-            let mut sink = Sink::new(text[word].as_bytes(), 0, false, out.tokens)?;
-            sink.banned = gate.banned();
-            unigram.encode_from(take(first_score), &mut sink, scratch).map(|sum| **last_score = sum)
-        };
-        encode_end(first, out, &mut encoder.model.unigram)?;
-        encoder.encode(model, gate, text, words, out)?;
-        encode_end(last, out, &mut encoder.model.unigram)
-    })?;
+    tables.pipeline.run(
+        text,
+        gate,
+        Wanted::default(),
+        tokens,
+        pipeline,
+        &mut |text, words, out| {
+            drop_first_bytes(words, &mut surplus);
+            let Some((unigram, first_score, last_score)) = &mut carried else {
+                return encoder.encode(model, gate, text, words, out);
+            };
+            // The first word may have begun earlier and the last may go on, so the cache is not for them.
+            let [first, last] = take_ends(words);
+            let mut encode_end = |word: Option<Range<usize>>, out: &mut Output, scratch: &mut _| {
+                let Some(word) = word else { return Ok(()) };
+                let mut sink = Sink::new(text[word].as_bytes(), 0, false, out.tokens)?;
+                sink.banned = gate.banned();
+                unigram
+                    .encode_from(take(first_score), &mut sink, scratch)
+                    .map(|sum| **last_score = sum)
+            };
+            encode_end(first, out, &mut encoder.model.unigram)?;
+            encoder.encode(model, gate, text, words, out)?;
+            encode_end(last, out, &mut encoder.model.unigram)
+        },
+    )?;
     tokens.ids.drain(mark..tokens.ids.len().min(mark + added));
     Ok(())
 }

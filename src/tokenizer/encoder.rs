@@ -9,9 +9,9 @@ use super::{
 };
 use crate::{
     Result, Tokens, Words,
-    model::{self, BatchSink, Model, Sink, Word},
+    model::{self, BatchSink, Model, Word},
     reserve::check_room,
-    table::gradual::STEP,
+    table::{gradual::STEP, id_set::IdSet},
 };
 use alloc::{boxed::Box, vec::Vec};
 
@@ -139,7 +139,7 @@ impl Encoder {
                 batch.number(words, &mut out.word);
             }
             cache.make_room();
-            batch.probe(cache);
+            batch.probe(cache, words);
             if batch.misses().next().is_some() {
                 misses.gather(batch, text, words, cache);
                 misses.fill(cache, batch, text, model, gate.controls, scratch)?;
@@ -180,17 +180,18 @@ fn encode_uncached(
     scratch: &mut model::Scratch,
 ) -> Result<()> {
     let (ids, spans) = (tokens.ids.len(), tokens.spans.len());
-    let mut sinks = BatchSink { text, offsets, tokens, on_done: &mut |_, _| {} };
+    let mut sinks =
+        BatchSink { text, offsets, banned: IdSet::EMPTY, tokens, on_done: &mut |_, _| {} };
     model.encode_all(&[word], &mut sinks, scratch)?;
-    let (bytes, banned, BatchSink { tokens, .. }) = (sinks.bytes(&word), gate.banned(), sinks);
-    if banned.is_empty() || !gate.controls.are_among(&tokens.ids[ids..], bytes) {
+    sinks.banned = gate.banned();
+    if sinks.banned.is_empty()
+        || !gate.controls.are_among(&sinks.tokens.ids[ids..], sinks.bytes(&word))
+    {
         return Ok(());
     }
-    tokens.ids.truncate(ids);
-    tokens.spans.truncate(spans);
-    let mut sink = Sink::new(bytes, word.span[0] as usize, offsets, tokens)?;
-    sink.banned = banned;
-    model.encode(&mut sink, scratch)
+    sinks.tokens.ids.truncate(ids);
+    sinks.tokens.spans.truncate(spans);
+    model.encode_all(&[word], &mut sinks, scratch)
 }
 
 impl Misses {
@@ -231,6 +232,7 @@ impl Misses {
             tokens.clear();
         };
         tokens.clear();
-        model.encode_all(&self.words, &mut BatchSink { text, offsets, tokens, on_done }, scratch)
+        let sinks = &mut BatchSink { text, offsets, banned: IdSet::EMPTY, tokens, on_done };
+        model.encode_all(&self.words, sinks, scratch)
     }
 }

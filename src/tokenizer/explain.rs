@@ -2,6 +2,7 @@
 
 use super::{
     options::TextOptions,
+    pipeline::Wanted,
     tables::{Scratch, Tables},
 };
 use crate::{
@@ -161,7 +162,7 @@ impl Explainer<'_> {
         self.tables.pipeline.run(
             text,
             &gate,
-            true,
+            Wanted { offsets: true, joins: false },
             &mut spans,
             scratch,
             &mut |text, words, out| {

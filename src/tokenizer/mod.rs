@@ -13,6 +13,7 @@ mod encoder;
 mod explain;
 mod explain_word;
 mod gate;
+mod joined;
 mod n_best;
 mod names;
 mod options;

@@ -2,6 +2,7 @@
 
 use super::{
     options::TextOptions,
+    pipeline::Wanted,
     tables::{Scratch, Tables},
 };
 use crate::{
@@ -35,10 +36,17 @@ pub fn n_best(
     }
     let (mut best, mut added) = (NBest::new(n), Tokens::default());
     let (gate, scratch) = (tables.gate(&TextOptions::default()), &mut scratch.pipeline);
-    tables.pipeline.run(text, &gate, false, &mut added, scratch, &mut |text, words, out| {
-        out.tokens.ids.drain(..).for_each(|id| best.push_token(id));
-        words.iter().try_for_each(|word| best.push_word(model, text[word].as_bytes()))
-    })?;
+    tables.pipeline.run(
+        text,
+        &gate,
+        Wanted::default(),
+        &mut added,
+        scratch,
+        &mut |text, words, out| {
+            out.tokens.ids.drain(..).for_each(|id| best.push_token(id));
+            words.iter().try_for_each(|word| best.push_word(model, text[word].as_bytes()))
+        },
+    )?;
     added.ids.into_iter().for_each(|id| best.push_token(id));
     Ok(best.finish())
 }

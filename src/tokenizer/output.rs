@@ -1,9 +1,12 @@
 //! Where the tokens of one text go.
 
 use super::trim::{Spaces, spaces_around};
-use crate::{Result, Tokens, reserve::TryGrow};
+use crate::{Result, Tokens, Words, features::FAMILIES, reserve::TryGrow, text::rewrite::Rewrites};
 use alloc::vec::Vec;
 use core::ops::Range;
+
+/// Adds the tokens of a text's words, with spans in that text.
+pub type EncodeWords<'a> = dyn FnMut(&str, &mut Words, &mut Output) -> Result<()> + 'a;
 
 pub struct Output<'a> {
     pub tokens: &'a mut Tokens,
@@ -20,6 +23,27 @@ impl Output<'_> {
         if self.offsets {
             self.tokens.words.resize(self.tokens.spans.len(), self.word);
             self.word += 1;
+        }
+    }
+
+    /// Turns the spans from `mark` on, which are in a stage's output, into spans in the text whose
+    /// part from `start` was its input.
+    #[inline]
+    pub fn lead_back(&mut self, mark: usize, rewrites: &Rewrites, start: usize) {
+        if self.offsets {
+            if FAMILIES {
+                rewrites.restore(&mut self.tokens.spans[mark..]);
+            }
+            self.shift_spans(mark, start);
+        }
+    }
+
+    /// Moves the spans from `mark` on by `start` bytes.
+    #[inline]
+    pub fn shift_spans(&mut self, mark: usize, start: usize) {
+        if start > 0 {
+            let shift = |span: &mut [u32; 2]| *span = span.map(|at| at + start as u32);
+            self.tokens.spans[mark..].iter_mut().for_each(shift);
         }
     }
 

@@ -3,12 +3,13 @@
 use super::{
     added::{AddedTokens, Rule, Segment},
     gate::Gate,
-    output::Output,
+    joined::{Joined, Target},
+    output::{EncodeWords, Output},
     respelling::{can_read_bytes, can_read_spaces},
     trim::Spaces,
 };
 use crate::{
-    Result, Span, Spec, Tokens, Words,
+    Result, Spec, Tokens, Words,
     error::bail,
     features::FAMILIES,
     limits::MAX_TEXT_BYTES,
@@ -31,6 +32,16 @@ pub struct Pipeline {
     pub pre_tokenizers: PreTokenizers,
     /// Unigram's unknown token, if spans are trimmed: tokenizers spells it as the text that it took.
     trimmed_unknown: Option<u32>,
+    /// Spans are trimmed, for which each added token's spaces are noted.
+    trims: bool,
+}
+
+/// What the caller of [`Pipeline::run`] wants.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    pub offsets: bool,
+    /// Words that may span many parts of the text, with [added tokens](Words::tokens) among them.
+    pub joins: bool,
 }
 
 /// What the stages write to.
@@ -39,12 +50,10 @@ pub struct Scratch {
     normalized: Rewrites,
     pre_tokenized: Rewrites,
     words: Words,
+    joined: Joined,
     /// For the last text's tokens that are spelled by their text, the place of each and its spaces.
     pub noted_spaces: Vec<(usize, Spaces)>,
 }
-
-/// Adds the tokens of a text's words, with spans in that text.
-pub type EncodeWords<'a> = dyn FnMut(&str, &mut Words, &mut Output) -> Result<()> + 'a;
 
 impl Pipeline {
     #[inline(never)]
@@ -85,6 +94,7 @@ impl Pipeline {
             normalizers,
             in_normalized_text: AddedTokens::new(&pieces.chain(added(true)).collect::<Vec<_>>()),
             pre_tokenizers,
+            trims: spec.trim_offsets.is_some(),
             trimmed_unknown: match &spec.model {
                 Model::Unigram(model) => spec.trim_offsets.and(model.unknown),
                 _ => None,
@@ -98,7 +108,7 @@ impl Pipeline {
         &self,
         text: &str,
         gate: &Gate,
-        offsets: bool,
+        wanted: Wanted,
         tokens: &mut Tokens,
         scratch: &mut Scratch,
         encode: &mut EncodeWords,
@@ -110,18 +120,21 @@ impl Pipeline {
                 text.len()
             );
         }
-        let Scratch { normalized: edits, pre_tokenized, words, noted_spaces } = scratch;
+        let Scratch { normalized: edits, pre_tokenized, words, joined, noted_spaces } = scratch;
+        let (offsets, joins) =
+            (wanted.offsets, FAMILIES && wanted.joins && !(wanted.offsets && self.trims));
         noted_spaces.clear();
-        let mut out = Output { tokens, offsets, word: 0, noted_spaces };
-        let keeps_edits = offsets || gate.needs_places();
+        joined.clear();
+        let out = Output { tokens, offsets, word: 0, noted_spaces };
+        let target = &mut Target { text, out, encode };
 
         let (tokens, search) = (&self.in_raw_text, gate.lets_any(&self.in_raw_text));
         let segments = tokens.split(text, search, |rule, found| gate.lets(rule, || found));
         for Segment { text: raw, token } in segments {
-            let mark = out.tokens.spans.len();
-            self.normalizers.apply(&text[raw.clone()], keeps_edits, edits)?;
+            self.normalizers.apply(&text[raw.clone()], offsets || gate.needs_places(), edits)?;
             let normalized = edits.output(&text[raw.clone()]);
             let head = if raw.start == 0 { edits.head() } else { 0 };
+            let joins_parts = joins && edits.is_verbatim();
             let in_text = |found: Range<usize>| {
                 let mut span = [[found.start as u32, found.end as u32]];
                 edits.restore(&mut span);
@@ -131,39 +144,46 @@ impl Pipeline {
                 (&self.in_normalized_text, |rule: &Rule, found| gate.lets(rule, || in_text(found)));
             for part in tokens.split(normalized, FAMILIES && gate.lets_any(tokens), accept) {
                 if !part.text.is_empty() {
-                    let (start, mark) = (part.text.start, out.tokens.spans.len());
+                    let (start, is_all) = (part.text.start, part.text.len() == text.len());
                     let (text, head) = (&normalized[part.text], head.saturating_sub(start));
                     let cut =
                         self.pre_tokenizers.apply(text, head, offsets, pre_tokenized, words)?;
-                    encode(cut, words, &mut out)?;
-                    if FAMILIES && let Some(id) = self.trimmed_unknown {
-                        out.note_spaces(id, cut, mark);
+                    let is_verbatim = core::ptr::eq(cut, text);
+                    if !(joins_parts
+                        && is_verbatim
+                        && !is_all
+                        && joined.take_words(raw.start + start, words, target)?)
+                    {
+                        let mark = joined.flush(target)?;
+                        (target.encode)(cut, words, &mut target.out)?;
+                        if FAMILIES && let Some(id) = self.trimmed_unknown {
+                            target.out.note_spaces(id, cut, mark);
+                        }
+                        target.out.lead_back(mark, pre_tokenized, start);
+                        target.out.lead_back(mark, edits, raw.start);
                     }
-                    lead_back(&mut out.tokens.spans[mark..], pre_tokenized, start);
                 }
-                if let Some((id, span)) = part.token {
-                    out.push_added(id, normalized, span)?;
+                if let Some((id, span)) = part.token
+                    && !(joins_parts
+                        && joined.take_token(
+                            id,
+                            raw.start + span.start..raw.start + span.end,
+                            target,
+                        )?)
+                {
+                    let mark = joined.flush(target)?;
+                    target.out.push_added(id, normalized, span)?;
+                    target.out.lead_back(mark, edits, raw.start);
                 }
             }
-            lead_back(&mut out.tokens.spans[mark..], edits, raw.start);
-            if let Some((id, span)) = token {
-                out.push_added(id, text, span)?;
+            if let Some((id, span)) = token
+                && !(joins_parts && joined.take_token(id, span.clone(), target)?)
+            {
+                joined.flush(target)?;
+                target.out.push_added(id, text, span)?;
             }
         }
-        Ok(())
-    }
-}
-
-/// Turns spans in a stage's output into spans in the text whose part from `start` was its input.
-#[inline]
-fn lead_back(spans: &mut [Span], rewrites: &Rewrites, start: usize) {
-    if !spans.is_empty() {
-        if FAMILIES {
-            rewrites.restore(spans);
-        }
-        if start > 0 {
-            spans.as_flattened_mut().iter_mut().for_each(|at| *at += start as u32);
-        }
+        joined.flush(target).map(drop)
     }
 }
 

@@ -2,18 +2,23 @@
 
 use super::{gate::Gate, options::Sample, output::Output};
 use crate::{
-    Result, Spec, Words,
+    Result, Spec, Tokens, Words,
     error::bail,
-    model::{self, Kind, Model, Sink},
+    model::{self, BatchSink, Kind, Model, Word},
     spec,
+    table::id_set::IdSet,
 };
+use alloc::vec::Vec;
 
 /// What the papers on both methods found to work best.
 const USUAL_STRENGTH: f32 = 0.1;
 
+/// The words that go to the model together.
+const BATCH: usize = 256;
+
 /// Draws the tokens of one text.
 pub struct Sampler<'a> {
-    model: &'a Kind,
+    model: &'a Model,
     /// Unigram's `alpha`, or BPE's `dropout`.
     strength: f32,
     random: fastrand::Rng,
@@ -52,11 +57,7 @@ impl<'a> Sampler<'a> {
                 "only BPE and Unigram tokenizers can be sampled; this one has one spelling for each word"
             ),
         };
-        Ok(Some(Self {
-            model: &model.kind,
-            strength,
-            random: fastrand::Rng::with_seed(sample.seed),
-        }))
+        Ok(Some(Self { model, strength, random: fastrand::Rng::with_seed(sample.seed) }))
     }
 
     /// Adds the tokens of `words`, which cut `text`.
@@ -69,22 +70,28 @@ impl<'a> Sampler<'a> {
         out: &mut Output,
         scratch: &mut model::Scratch,
     ) -> Result<()> {
-        let Self { model, strength, random } = self;
-        for word in words.iter() {
-            let bytes = &text.as_bytes()[word.clone()];
-            let sink = &mut Sink::new(bytes, word.start, out.offsets, out.tokens)?;
-            sink.banned = gate.banned();
-            match model {
-                Kind::Bpe(bpe) => bpe.encode_with_dropout(
-                    sink,
-                    &mut || random.f32() < *strength,
-                    &mut scratch.bpe,
-                ),
-                Kind::Unigram(unigram) => unigram.sample(sink, *strength, random),
-                Kind::WordPiece(_) | Kind::WordLevel(_) => Ok(()),
-            }?;
-            out.end_word();
+        let &mut Output { ref mut tokens, offsets, word: ref mut number, .. } = out;
+        let on_done = &mut |_: &Word, tokens: &mut Tokens| {
+            if offsets {
+                tokens.words.resize(tokens.spans.len(), *number);
+                *number += 1;
+            }
+        };
+        let banned = if gate.controls.are_in_model { gate.banned() } else { IdSet::EMPTY };
+        let sinks = &mut BatchSink { text: text.as_bytes(), offsets, banned, tokens, on_done };
+        let mut words = words.iter().map(|word| Word {
+            span: [word.start as u32, word.end as u32],
+            is_piece: false,
+            index: 0,
+        });
+        let mut batch = Vec::new();
+        loop {
+            batch.clear();
+            batch.extend(words.by_ref().take(BATCH));
+            if batch.is_empty() {
+                return Ok(());
+            }
+            self.model.sample_all(&batch, sinks, self.strength, &mut self.random, scratch)?;
         }
-        Ok(())
     }
 }

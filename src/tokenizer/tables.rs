@@ -7,7 +7,7 @@ use super::{
     gate::Gate,
     names::Names,
     options::TextOptions,
-    pipeline::{self, Pipeline},
+    pipeline::{self, Pipeline, Wanted},
     sample::Sampler,
     trim::Trimmer,
 };
@@ -77,7 +77,7 @@ impl Tables {
         self.pipeline.run(
             text,
             &gate,
-            options.offsets,
+            Wanted { offsets: options.offsets, joins: sampler.is_none() },
             tokens,
             pipeline,
             &mut |text, words, out| match &mut sampler {

@@ -2,6 +2,7 @@
 //! rank, the leftmost first, until no pair merges.
 
 mod alphabet;
+mod dropout;
 mod long;
 mod pairs;
 mod proofs;
@@ -32,6 +33,7 @@ use short::{SHORT, ShortMerger};
 use symbol::Symbol;
 
 pub use alphabet::Alphabet;
+pub use dropout::Dropout;
 pub use trace::MergeStep;
 
 /// The most bytes in a word that no seam lets us cut. Real ones have a few hundred.
@@ -57,10 +59,10 @@ pub struct Bpe {
 pub struct Scratch {
     queries: Vec<Query>,
     short: ShortMerger,
-    heap: HeapMerger,
-    /// A word before its merges, and after them.
+    /// The merger of long words, and their tokens.
+    long: (HeapMerger, Vec<Symbol>),
+    /// A word before its merges.
     symbols: Vec<Symbol>,
-    merged: Vec<Symbol>,
 }
 
 #[derive(Default)]
@@ -152,17 +154,23 @@ impl Bpe {
         is_word.then_some(text)
     }
 
-    /// Encodes each of `words`, in any order. They are done together, as that is far quicker.
+    /// Encodes each of `words`: together, as that is far quicker, and in order only with `dropout`.
     pub fn encode_all(
         &self,
         words: &[Word],
         sinks: &mut BatchSink,
+        dropout: &mut Option<Dropout>,
         scratch: &mut Scratch,
     ) -> Result<()> {
-        let Scratch { queries, short, heap, symbols, merged } = scratch;
+        if !sinks.banned.is_empty() {
+            let mut alone = |sink: &mut Sink| self.encode_alone(sink, dropout, scratch);
+            return words.iter().try_for_each(|word| sinks.with(word, &mut alone));
+        }
+        let Scratch { queries, short, long, symbols } = scratch;
         // Words may be left from a call that failed.
         short.clear();
-        let (tokens, byte_pairs) = (self.tokens.get(), self.byte_pairs.get());
+        let (tokens, byte_pairs) =
+            (self.tokens.get().filter(|_| dropout.is_none()), self.byte_pairs.get());
         if let Some(tokens) = tokens {
             let query = |word: &Word| {
                 Query::new(&sinks.text[word.span[0] as usize..], sinks.bytes(word).len())
@@ -183,28 +191,31 @@ impl Bpe {
             }
             let is_bytes = self.spell(bytes, symbols)?;
             if symbols.len() > SHORT {
-                heap.merge_in_windows(symbols, &self.pairs, merged)?;
-                sinks.with(word, |sink| self.emit_long(merged, sink))?;
+                if dropout.is_some() {
+                    self.finish_short(words, sinks, dropout, short)?;
+                }
+                sinks.with(word, |sink| self.finish_long(symbols, sink, dropout, long))?;
                 continue;
             }
             let known = byte_pairs.filter(|_| is_bytes);
             let pair_at = |at: usize| (bytes[at] as usize) << 8 | bytes[at + 1] as usize;
             short.add(index, symbols, |at| known.map(|known| known[pair_at(at)]));
             if short.is_full() {
-                self.finish_short(words, sinks, short)?;
+                self.finish_short(words, sinks, dropout, short)?;
             }
         }
-        self.finish_short(words, sinks, short)
+        self.finish_short(words, sinks, dropout, short)
     }
 
     fn finish_short(
         &self,
         words: &[Word],
         sinks: &mut BatchSink,
+        dropout: &mut Option<Dropout>,
         short: &mut ShortMerger,
     ) -> Result<()> {
-        short.run(&self.pairs);
-        while let Some((index, symbols)) = short.take() {
+        short.run(&self.pairs, dropout);
+        for (index, symbols) in short.take() {
             sinks.with(&words[index], |sink| self.emit(symbols, sink))?;
         }
         Ok(())
@@ -217,21 +228,38 @@ impl Bpe {
             || self.encode_to_themselves.get().is_some_and(|proved| proved.contains(id))
     }
 
-    /// Encodes one word, and passes over a merge whenever `drops` says so.
-    pub fn encode_with_dropout(
+    fn encode_alone(
         &self,
         sink: &mut Sink,
-        drops: &mut dyn FnMut() -> bool,
-        scratch: &mut Scratch,
+        dropout: &mut Option<Dropout>,
+        Scratch { long, symbols, .. }: &mut Scratch,
+    ) -> Result<()> {
+        self.spell(sink.word, symbols)?;
+        self.finish_long(symbols, sink, dropout, long)
+    }
+
+    #[inline(never)]
+    fn finish_long(
+        &self,
+        symbols: &[Symbol],
+        sink: &mut Sink,
+        dropout: &mut Option<Dropout>,
+        (heap, merged): &mut (HeapMerger, Vec<Symbol>),
     ) -> Result<()> {
         let banned = sink.banned;
-        let judge = &mut |candidate: Candidate| match banned.contains(candidate.merged.id) {
-            true => Verdict::Forbid,
-            false if drops() => Verdict::Postpone,
-            false => Verdict::Merge,
-        };
-        let symbols = self.merge_watched(sink.word, judge, scratch)?;
-        self.emit_long(symbols, sink)
+        merged.clear();
+        if dropout.is_none() && banned.is_empty() {
+            heap.merge_in_windows(symbols, &self.pairs, merged)?;
+        } else {
+            let judge = &mut |candidate: Candidate| match banned.contains(candidate.merged.id) {
+                true => Verdict::Forbid,
+                false if dropout.as_mut().is_some_and(Dropout::drops) => Verdict::Postpone,
+                false => Verdict::Merge,
+            };
+            heap.merge(symbols, &self.pairs, judge, merged)?;
+        }
+        sink.make_room(merged.len())?;
+        self.emit(merged.iter().copied(), sink)
     }
 
     /// Each token that merges make of `word`, with the merges that built it, in order.
@@ -241,20 +269,11 @@ impl Bpe {
             made.push(candidate);
             Verdict::Merge
         };
-        let symbols = self.merge_watched(word, note, scratch)?;
-        Ok(trace::by_token(symbols, made))
-    }
-
-    fn merge_watched<'a>(
-        &self,
-        word: &[u8],
-        judge: &mut dyn FnMut(Candidate) -> Verdict,
-        Scratch { heap, symbols, merged, .. }: &'a mut Scratch,
-    ) -> Result<&'a [Symbol]> {
+        let Scratch { long: (heap, merged), symbols, .. } = scratch;
         self.spell(word, symbols)?;
         merged.clear();
-        heap.merge(symbols, &self.pairs, judge, merged)?;
-        Ok(merged)
+        heap.merge(symbols, &self.pairs, note, merged)?;
+        Ok(trace::by_token(merged, made))
     }
 
     #[inline]
@@ -273,12 +292,6 @@ impl Bpe {
     fn emit(&self, symbols: impl Iterator<Item = Symbol>, sink: &mut Sink) -> Result<()> {
         let token = |Symbol { id, end }| ((id < self.real_ids).then_some(id), end as usize);
         self.unknown().push_fused(symbols.map(token), sink)
-    }
-
-    #[inline(never)]
-    fn emit_long(&self, symbols: &[Symbol], sink: &mut Sink) -> Result<()> {
-        sink.make_room(symbols.len())?;
-        self.emit(symbols.iter().copied(), sink)
     }
 
     /// Where words cannot be cut, whatever the tokens are.

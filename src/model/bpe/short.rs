@@ -5,6 +5,7 @@
 //! look-ups are fetched together.
 
 use super::{
+    dropout::Dropout,
     pairs::{Merged, NEVER, NO_ID, Pairs},
     symbol::Symbol,
 };
@@ -19,6 +20,9 @@ const PLACES: usize = 64;
 pub const SHORT: usize = PLACES - 2;
 
 const LANES: usize = 64;
+
+/// No pair that merges has a key as high as this.
+const NO_MERGE: u32 = NEVER * PLACES as u32;
 
 /// One word on its way.
 #[derive(Zeroable)]
@@ -101,32 +105,32 @@ impl ShortMerger {
     }
 
     /// Merges all the words that were added.
-    pub fn run(&mut self, pairs: &Pairs) {
+    pub fn run(&mut self, pairs: &Pairs, dropout: &mut Option<Dropout>) {
         let Some(lanes) = self.lanes.first_chunk_mut::<LANES>() else { return };
         let [narrow, wide] = &mut self.active;
         while !(narrow.is_empty() && wide.is_empty()) {
             sift(&mut self.lookups, pairs);
             resolve(&self.lookups, pairs, lanes);
             self.lookups.clear();
-            step::<1>(narrow, lanes, &mut self.lookups);
+            step::<1>(narrow, lanes, dropout, &mut self.lookups);
             if !wide.is_empty() {
-                step::<4>(wide, lanes, &mut self.lookups);
+                step::<4>(wide, lanes, dropout, &mut self.lookups);
             }
         }
     }
 
-    /// The index and tokens of a word that has been run, which is then forgotten.
+    /// The index and tokens of each word that has been run, in order. They are then forgotten.
     #[inline]
-    pub fn take(&mut self) -> Option<(usize, impl Iterator<Item = Symbol>)> {
-        self.used = self.used.checked_sub(1)?;
-        let lane = &self.lanes[self.used];
-        let mut rest = lane.alive & !1;
-        let tokens = (0..rest.count_ones() - 1).map(move |_| {
-            let place = rest.trailing_zeros() as usize;
-            rest &= rest - 1;
-            lane.symbols[place % PLACES]
-        });
-        Some((lane.index, tokens))
+    pub fn take(&mut self) -> impl Iterator<Item = (usize, impl Iterator<Item = Symbol>)> {
+        self.lanes[..core::mem::take(&mut self.used)].iter().map(|lane| {
+            let mut rest = lane.alive & !1;
+            let tokens = (0..rest.count_ones() - 1).map(move |_| {
+                let place = rest.trailing_zeros() as usize;
+                rest &= rest - 1;
+                lane.symbols[place % PLACES]
+            });
+            (lane.index, tokens)
+        })
     }
 }
 
@@ -149,13 +153,17 @@ fn resolve(lookups: &[Lookup], pairs: &Pairs, lanes: &mut [Lane; LANES]) {
 fn step<const GROUPS: usize>(
     active: &mut Vec<u16>,
     lanes: &mut [Lane; LANES],
+    dropout: &mut Option<Dropout>,
     lookups: &mut Vec<Lookup>,
 ) {
     retain(active, |&number| {
         let lane = &mut lanes[number as usize % LANES];
-        lane.lowest = lane.lowest_key::<GROUPS>();
-        lane.lowest < NEVER * PLACES as u32
+        lane.lowest = lane.lowest_key::<GROUPS>(0);
+        lane.lowest < NO_MERGE
     });
+    if let Some(dropout) = dropout {
+        pass_over::<GROUPS>(active, lanes, dropout);
+    }
     lookups.extend(active.iter().flat_map(|&number| {
         let lane = &mut lanes[number as usize % LANES];
         let place = lane.lowest as usize % PLACES;
@@ -163,6 +171,22 @@ fn step<const GROUPS: usize>(
         let [left, id, right] = [before, place, after].map(|at| lane.symbols[at % PLACES].id);
         [Lookup::new(left, id, number, before), Lookup::new(id, right, number, place)]
     }));
+}
+
+/// Moves each lane on to its next best merge for as long as `dropout` says.
+#[inline(never)]
+fn pass_over<const GROUPS: usize>(
+    active: &mut Vec<u16>,
+    lanes: &mut [Lane; LANES],
+    dropout: &mut Dropout,
+) {
+    retain(active, |&number| {
+        let lane = &mut lanes[number as usize % LANES];
+        while lane.lowest < NO_MERGE && dropout.drops() {
+            lane.lowest = lane.lowest_key::<GROUPS>(lane.lowest + 1);
+        }
+        lane.lowest < NO_MERGE
+    });
 }
 
 /// As [`Vec::retain`], but with no branch on `keeps`, which cannot be predicted.
@@ -192,15 +216,18 @@ impl Lane {
         self.results[place % PLACES] = merged.id;
     }
 
-    /// For so few pairs, looking at all of them again is quicker than keeping a heap.
+    /// The lowest key from `least` on. For so few pairs, looking at all of them again is quicker
+    /// than keeping a heap.
     #[inline(always)]
-    fn lowest_key<const GROUPS: usize>(&self) -> u32 {
-        let of_group = |&[a, b, c, d]: &[u32x4; 4]| a.min(b).min(c.min(d));
-        self.keys[1..GROUPS]
-            .iter()
-            .map(of_group)
-            .fold(of_group(&self.keys[0]), u32x4::min)
-            .reduce_min()
+    fn lowest_key<const GROUPS: usize>(&self, least: u32) -> u32 {
+        // Less `least`, the keys below it wrap around to the very top.
+        let of_group = |group: &[u32x4; 4]| {
+            let [a, b, c, d] = group.map(|keys| keys - u32x4::splat(least));
+            a.min(b).min(c.min(d))
+        };
+        let lowest =
+            self.keys[1..GROUPS].iter().map(of_group).fold(of_group(&self.keys[0]), u32x4::min);
+        lowest.reduce_min().saturating_add(least)
     }
 
     /// Merges the symbol at `place` with the next, and returns the places of its new neighbours.

@@ -1,7 +1,7 @@
 //! What Unigram asks of a cut inside a word, beyond that no token crosses it.
 
 use super::viterbi::{UNKNOWN, Unigram};
-use crate::{model::lexicon::Lexicon, table::id_set::IdSet};
+use crate::model::lexicon::Lexicon;
 
 impl Unigram {
     /// Whether one of two characters is sure to be spelled by a token. Unknown neighbours fuse.
@@ -10,7 +10,7 @@ impl Unigram {
         let unknown = self.unknown().id.map_or(&[][..], |id| lexicon.get(id));
         pair.into_iter().any(|character| {
             let mut is_token = false;
-            self.edges(character, IdSet::EMPTY, |_, id, _| is_token = id != UNKNOWN);
+            self.edges(character, |_, id, _| is_token = id != UNKNOWN);
             is_token && !unknown.starts_with(character) && !unknown.ends_with(character)
         })
     }

@@ -5,6 +5,8 @@
 
 mod edit;
 mod replace_char;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use crate::{Result, Span};
@@ -48,6 +50,12 @@ impl Rewrites {
     #[inline]
     pub fn output<'a>(&'a self, input: &'a str) -> &'a str {
         if self.changed { self.latest.as_str() } else { input }
+    }
+
+    /// Whether the latest output is the input itself.
+    #[inline]
+    pub fn is_verbatim(&self) -> bool {
+        !self.changed
     }
 
     /// How many leading bytes of the latest output come from the first character of the text.

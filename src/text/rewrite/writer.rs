@@ -1,7 +1,9 @@
 //! One pass over a text, from left to right. What the pass does not mention is kept.
 
-use super::Edit;
-use crate::{Result, error::bail, limits::MAX_TEXT_BYTES, text::utf8::char_len};
+use super::edit::Edit;
+use crate::{
+    Error, Result, error::bail, limits::MAX_TEXT_BYTES, reserve::TryGrow, text::utf8::char_len,
+};
 use alloc::vec::Vec;
 use core::ops::Range;
 use wide::u8x16;
@@ -26,6 +28,17 @@ impl Buffer {
         // SAFETY: only this file writes `bytes` or moves `len`. It appends whole strings, goes back
         // only to a length that it had before, and changes only ASCII to ASCII.
         unsafe { core::str::from_utf8_unchecked(&self.bytes[..self.len]) }
+    }
+
+    fn grow(&mut self, needed: usize) -> Result<()> {
+        if needed > MAX_OUTPUT_BYTES {
+            let most = MAX_OUTPUT_BYTES >> 20;
+            bail!(LimitExceeded, "the text grows past {most} MiB as it is normalised; split it up");
+        }
+        let len = (needed + needed / 4 + BLIND_COPY).next_multiple_of(16);
+        self.bytes.try_reserve_exact(len.saturating_sub(self.bytes.len()))?;
+        self.bytes.resize(len, 0);
+        Ok(())
     }
 }
 
@@ -72,7 +85,8 @@ pub struct Writer<'a> {
     before_change: Option<usize>,
     /// Where the input stood when [`put`](Self::put) last inserted a character.
     inserted_at: Option<usize>,
-    overflowed: bool,
+    /// Why the output is incomplete.
+    failure: Option<Error>,
 }
 
 impl<'a> Writer<'a> {
@@ -85,7 +99,7 @@ impl<'a> Writer<'a> {
     ) -> Self {
         out.len = 0;
         let (first_edit, before_change, inserted_at) = (edits.len(), None, None);
-        let (read, overflowed) = (0, false);
+        let (read, failure) = (0, None);
         Self {
             text,
             notes,
@@ -96,7 +110,7 @@ impl<'a> Writer<'a> {
             read,
             before_change,
             inserted_at,
-            overflowed,
+            failure,
         }
     }
 
@@ -105,11 +119,7 @@ impl<'a> Writer<'a> {
         if self.before_change.is_some() {
             self.change_at(self.text.len());
         }
-        if self.overflowed {
-            let most = MAX_OUTPUT_BYTES >> 20;
-            bail!(LimitExceeded, "the text grows past {most} MiB as it is normalised; split it up");
-        }
-        Ok(self.before_change.is_some())
+        self.failure.map_or(Ok(self.before_change.is_some()), Err)
     }
 
     /// Where `at`, which must not have been passed, will be in the output if nothing else changes.
@@ -283,11 +293,14 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn record(&mut self, start: usize, source: Range<usize>) {
-        self.edits.push(Edit {
+        let edit = Edit {
             written: [start as u32, self.out.len as u32],
             source: [source.start as u32, source.end as u32],
             resume: self.read as u32,
-        });
+        };
+        if self.failure.is_none() {
+            self.failure = self.edits.try_push(edit).err();
+        }
     }
 
     #[inline(always)]
@@ -312,17 +325,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Makes room for `more` bytes, unless that is past the limit.
+    /// Makes room for `more` bytes, or notes why it cannot.
     #[cold]
     fn grow(&mut self, more: usize) -> bool {
-        let needed = (self.out.len + more).max(self.text.len());
-        self.overflowed |= needed > MAX_OUTPUT_BYTES;
-        if !self.overflowed {
-            let len = (needed + needed / 4 + BLIND_COPY).next_multiple_of(16);
-            self.out.bytes.reserve_exact(len.saturating_sub(self.out.bytes.len()));
-            self.out.bytes.resize(len, 0);
+        if self.failure.is_none() {
+            self.failure = self.out.grow((self.out.len + more).max(self.text.len())).err();
         }
-        !self.overflowed
+        self.failure.is_none()
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Batch {
     cursor: Cursor,
     /// Whether the start after those of this batch was listed, and is the first of the next.
     has_next_start: bool,
+    /// How many of the words that are added tokens have been in a batch.
+    tokens_done: usize,
     len: usize,
     starts: [u32; SIZE],
     /// Without gaps, each word ends where the next starts, and this is unused.
@@ -48,6 +50,7 @@ impl Batch {
     /// Starts on another text.
     pub fn rewind(&mut self) {
         (self.cursor, self.has_next_start, self.len) = (Cursor::default(), false, 0);
+        self.tokens_done = 0;
     }
 
     /// Moves on to the next of `words`, if there are any.
@@ -106,13 +109,32 @@ impl Batch {
     }
 
     /// Looks every word up, and lists those that are not found: the misses.
-    pub fn probe(&mut self, cache: &Cache) {
+    pub fn probe(&mut self, cache: &Cache, words: &Words) {
         let hashes = &self.hashes.as_chunks().0[..self.len.div_ceil(GROUP)];
         fetch(cache, hashes);
         let (keys, found) = (self.keys.as_chunks().0, self.found.as_chunks_mut().0);
         probe_first_slots(cache, hashes, keys, found, &mut self.missed);
+        if self.tokens_done < words.tokens().len() {
+            self.settle_tokens(words.tokens());
+        }
         self.list_misses();
         self.probe_misses(cache);
+    }
+
+    /// Gives the words that are added tokens their ids, whatever the cache said.
+    #[inline(never)]
+    fn settle_tokens(&mut self, tokens: &[[u32; 2]]) {
+        let mut at = 0;
+        for &[start, id] in &tokens[self.tokens_done..] {
+            let Some(ahead) = self.starts[at..self.len].iter().position(|&other| other == start)
+            else {
+                return;
+            };
+            at += ahead;
+            self.found[at] = Packed::single(id, self.span(at)[1] - start as usize);
+            self.missed[at / GROUP] &= !(1 << (at % GROUP));
+            self.tokens_done += 1;
+        }
     }
 
     #[inline(never)]

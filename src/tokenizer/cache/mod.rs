@@ -8,6 +8,8 @@ mod batch;
 mod packed;
 mod passes;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use batch::Batch;
 pub use table::Cache;

@@ -50,6 +50,12 @@ impl Packed {
         Some(packed)
     }
 
+    /// One token that is the whole of a word of `len` bytes.
+    #[inline]
+    pub fn single(id: u32, len: usize) -> Self {
+        Self(u32x4::from_array([1 << COUNT_SHIFT | (len as u32 - 1) << LAST_SHIFT | id, 0, 0, 0]))
+    }
+
     pub fn in_spill(at: usize, count: usize) -> Self {
         Self(u32x4::from_array([u32::MAX, at as u32, count as u32, 0]))
     }

@@ -81,11 +81,9 @@ impl Cache {
 
     /// Keeps `id` as the one token of `word`.
     pub fn seed(&mut self, word: &[u8], id: u32) {
-        let (key, span) = (Key::new(word, word.len()), [0, word.len() as u32]);
-        if word.len() <= KEY_BYTES
-            && let Some(tokens) = Packed::new(&[id], &[span], 0, &mut self.spill)
-        {
-            self.put(key.hash(), Slot { key, tokens });
+        if (1..=KEY_BYTES).contains(&word.len()) {
+            let key = Key::new(word, word.len());
+            self.put(key.hash(), Slot { key, tokens: Packed::single(id, word.len()) });
         }
     }
 

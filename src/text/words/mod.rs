@@ -1,5 +1,8 @@
 //! Where a text has been cut into words.
 
+#[cfg(test)]
+mod tests;
+
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -15,6 +18,8 @@ pub struct Words {
     dropped: Vec<u64>,
     /// Set at the cuts that the model made inside words. Empty until there is one.
     inner: Vec<u64>,
+    /// The start and the id of each word that is an added token.
+    tokens: Vec<[u32; 2]>,
 }
 
 impl Words {
@@ -23,6 +28,7 @@ impl Words {
         self.len = len;
         self.dropped.clear();
         self.inner.clear();
+        self.tokens.clear();
         self.cuts.clear();
         // Clearing memory is a call into the host in wasm, which a short text is spared.
         self.cuts.extend([0; 6]);
@@ -30,6 +36,45 @@ impl Words {
         self.cuts.resize(len / 64 + 2, 0);
         self.cut(0);
         self.cut(len);
+    }
+
+    /// Goes on with another text, which `other` has cut.
+    #[inline(never)]
+    pub(crate) fn append(&mut self, other: &Self) {
+        let from = self.grow(other.len);
+        for (block, at) in (0..=other.len / 64).zip((from..).step_by(64)) {
+            self.cut_each(at, other.cuts[block]);
+            if let Some(&dropped) = other.dropped.get(block) {
+                // No piece starts at the very end.
+                self.drop_each(at, dropped & !u64::MAX.unbounded_shl((self.len - at) as u32));
+            }
+        }
+    }
+
+    /// Goes on with a word of `len` bytes that is the added token `id`.
+    #[inline]
+    pub(crate) fn append_token(&mut self, id: u32, len: usize) {
+        let start = self.grow(len);
+        self.tokens.push([start as u32, id]);
+    }
+
+    /// Adds a word of `len` bytes, and gives its start.
+    #[inline]
+    fn grow(&mut self, len: usize) -> usize {
+        let start = self.len;
+        self.len += len;
+        while self.cuts.len() < self.len / 64 + 2 {
+            self.cuts.push(0);
+            self.dropped.extend((!self.dropped.is_empty()).then_some(0));
+        }
+        self.cut(start);
+        self.cut(self.len);
+        start
+    }
+
+    /// The start and the id of each word that is an added token.
+    pub(crate) fn tokens(&self) -> &[[u32; 2]] {
+        &self.tokens
     }
 
     /// The length of the text.
@@ -108,7 +153,8 @@ impl Words {
             let (base, mut kept) = (cursor.block as u32 * 64, cuts);
             if let Some(dropped) = self.dropped.get(cursor.block) {
                 kept &= !dropped;
-                // Adding a bit just past each start carries it on to the next cut.
+                // Adding a bit just past each start carries it on to the next cut. With cuts 0b1001
+                // and a word at bit 0: 0b0110 + 0b0010 = 0b1000, the word's end.
                 let (sum, carries) =
                     (!cuts).overflowing_add(kept << 1 | u64::from(cursor.is_in_word));
                 cursor.is_in_word = carries | (kept >> 63 != 0);
@@ -124,6 +170,7 @@ impl Words {
     pub(crate) fn next_long_word(&self, mut from: usize) -> Option<Range<usize>> {
         let mut block = from / 64;
         while let Some(&[cuts, next, ..]) = self.cuts.get(block..) {
+            // Each cut is smeared over the 16 places before it. One that none reaches starts a long word.
             let ahead = |by: u32, (low, high): (u64, u64)| {
                 (low | low >> by | high << (64 - by), high | high >> by)
             };
