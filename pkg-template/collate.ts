@@ -1,5 +1,6 @@
 // `subword/collate`: batches for training language models.
 
+import type { EncodedChat } from "./chat/types.ts";
 import { checkBoolean, checkInteger, checkNumber, checkOptions, checkString, mustBe, typeName } from "./check.ts";
 import { TokenizerError } from "./errors.ts";
 import { call, checkRoom, handleOf } from "./internal.ts";
@@ -9,7 +10,7 @@ import type { Batch, BatchOptions, Encoding } from "./types.ts";
 export interface PackOptions extends Pick<BatchOptions, "addSpecialTokens" | "allowedSpecial" | "sample"> {
   /** Tokens in each row. */
   length: number;
-  /** Follows each text, unless the template already ends with it. Default: the end token, or else `sep`. */
+  /** Follows each text, unless the template already ends with it. Default: the end token, or else `sep`; for chats, none. */
   separator?: string;
   /** Fills the end of the last row. Default: the pad token, or else the separator. */
   padToken?: string;
@@ -24,6 +25,12 @@ export interface PackedBatch extends Batch {
   positionIds: Uint32Array;
   /** Numbers the texts within each row from 1, so that attention can stay within one. Padding has 0. */
   segmentIds: Uint32Array;
+}
+
+/** Packed conversations, ready for fine-tuning. */
+export interface PackedChats extends PackedBatch {
+  /** The id of each token that the assistant wrote, and -100 elsewhere. */
+  labels: Int32Array;
 }
 
 export interface MaskOptions {
@@ -48,7 +55,16 @@ export interface Masked {
   labels: Int32Array;
 }
 
-type PackedColumns = [Uint32Array, Uint8Array, Uint8Array, Uint32Array, Uint32Array, Uint32Array, Uint32Array];
+type PackedColumns = [
+  Uint32Array,
+  Uint8Array,
+  Uint8Array,
+  Uint32Array,
+  Uint32Array,
+  Uint32Array,
+  Uint32Array,
+  Int32Array,
+];
 
 function idOf(tokenizer: Tokenizer, option: string, token: string | undefined): number {
   if (token === undefined) {
@@ -65,27 +81,77 @@ const unsigned = (wordIds: Int32Array = new Int32Array(0)) =>
 
 const bytesIn = (columns: readonly ArrayBufferView[]) => columns.reduce((sum, column) => sum + column.byteLength, 0);
 
-/** Joins `texts` into rows of `length` tokens, with the end token after each text. No token is lost. */
-export function pack(tokenizer: Tokenizer, texts: readonly string[], options: PackOptions): PackedBatch {
-  handleOf(tokenizer);
-  const { eos, sep, pad } = tokenizer.specialTokens;
-  const known = ["length", "separator", "padToken", "wordIds", "addSpecialTokens", "allowedSpecial", "sample"] as const;
-  const { length, separator = eos ?? sep, padToken, wordIds = false, ...forEncoding } = checkOptions(options, known);
-  const width = checkInteger("length", length, 1);
-  const separatorId = idOf(tokenizer, "separator", separator);
-  const padId = idOf(tokenizer, "padToken", padToken ?? pad ?? separator);
-  const batch = tokenizer.encodeBatch(texts, { ...forEncoding, offsets: checkBoolean("wordIds", wordIds) });
-  const rows = [batch.ids, batch.specialTokensMask, unsigned(batch.wordIds), batch.rowStarts] as const;
-  const [ids, attentionMask, specialTokensMask, words, positionIds, segmentIds, sampleIndex] = call((engine) => {
-    checkRoom(bytesIn(rows));
-    return engine.pack(...rows, width, separatorId, padId) as PackedColumns;
+/** Conversations as one batch, in which the template's own tokens count as special. */
+function joinChats(chats: readonly EncodedChat[]) {
+  const rowStarts = new Uint32Array(chats.length + 1);
+  chats.forEach((chat, i) => {
+    const length = typeName(chat?.ids) === "Uint32Array" ? chat.ids.length : -1;
+    if (chat?.assistantMask?.length !== length || chat.messageIds?.length !== length) {
+      throw mustBe(`texts[${i}]`, i === 0 ? "a string, or what encodeChatPlus gave" : "what encodeChatPlus gave", chat);
+    }
+    rowStarts[i + 1] = rowStarts[i] + length;
   });
+  const size = rowStarts[chats.length];
+  const [ids, specialTokensMask, assistantMask] = [new Uint32Array(size), new Uint8Array(size), new Uint8Array(size)];
+  chats.forEach((chat, i) => {
+    ids.set(chat.ids, rowStarts[i]);
+    assistantMask.set(chat.assistantMask, rowStarts[i]);
+    specialTokensMask.set(
+      chat.messageIds.map((message) => Number(message < 0)),
+      rowStarts[i],
+    );
+  });
+  return { ids, specialTokensMask, assistantMask, rowStarts, wordIds: undefined };
+}
+
+/** Joins `texts` into rows of `length` tokens, with the end token after each text. No token is lost. */
+export function pack(tokenizer: Tokenizer, texts: readonly string[], options: PackOptions): PackedBatch;
+/** Joins what `encodeChatPlus` gave into rows of `length` tokens, with `labels` from the assistant's masks. */
+export function pack(
+  tokenizer: Tokenizer,
+  chats: readonly EncodedChat[],
+  options: Pick<PackOptions, "length" | "separator" | "padToken">,
+): PackedChats;
+export function pack(
+  tokenizer: Tokenizer,
+  texts: readonly string[] | readonly EncodedChat[],
+  options: PackOptions,
+): PackedBatch {
+  handleOf(tokenizer);
+  const areChats = Array.isArray(texts) && typeName(texts[0]) === "Object";
+  const { eos, sep, pad } = tokenizer.specialTokens;
+  const ofTexts = areChats ? [] : (["wordIds", "addSpecialTokens", "allowedSpecial", "sample"] as const);
+  const known = ["length", "separator", "padToken", ...ofTexts] as const;
+  const { length, separator, padToken, wordIds = false, ...forEncoding } = checkOptions(options, known);
+  const width = checkInteger("length", length, 1);
+  const end = separator ?? eos ?? sep;
+  // A chat's template has closed its last turn.
+  const separatorId = areChats && separator === undefined ? undefined : idOf(tokenizer, "separator", end);
+  const padId = idOf(tokenizer, "padToken", padToken ?? pad ?? end);
+  const offsets = checkBoolean("wordIds", wordIds);
+  const batch = areChats
+    ? joinChats(texts as EncodedChat[])
+    : { ...tokenizer.encodeBatch(texts as string[], { ...forEncoding, offsets }), assistantMask: new Uint8Array(0) };
+  const rows = [
+    batch.ids,
+    batch.specialTokensMask,
+    unsigned(batch.wordIds),
+    batch.assistantMask,
+    batch.rowStarts,
+  ] as const;
+  const [ids, attentionMask, specialTokensMask, words, positionIds, segmentIds, sampleIndex, labels] = call(
+    (engine) => {
+      checkRoom(bytesIn(rows));
+      return engine.pack(...rows, width, separatorId, padId) as PackedColumns;
+    },
+  );
   return {
     ids,
     attentionMask,
     typeIds: new Uint8Array(ids.length),
     specialTokensMask,
     ...(wordIds && { wordIds: words.length > 0 ? new Int32Array(words.buffer) : new Int32Array(ids.length).fill(-1) }),
+    ...(areChats && { labels }),
     positionIds,
     segmentIds,
     rowStarts: Uint32Array.from({ length: sampleIndex.length + 1 }, (_, row) => row * width),

@@ -21,7 +21,7 @@ const MODELS: [RegExp, EncodingName][] = [
 ];
 
 /** `ft:gpt-4.1:acme::x`, the older `curie:ft-acme` and a gateway's `openai/gpt-5` each use their base's encoding. */
-function baseModel(name: string): string {
+export function baseModel(name: string): string {
   return name
     .trim()
     .toLowerCase()
@@ -38,11 +38,13 @@ export function closedModelAdvice(model: string): string | undefined {
   return `${maker} publishes no tokenizer for ${name}, so no count made here is exact; use ${call} of ${maker}'s API`;
 }
 
+/** The encoding of an OpenAI model, if its name is known. */
+export const knownEncoding = (model: string) => MODELS.find(([pattern]) => pattern.test(baseModel(model)))?.[1];
+
 /** The name of the encoding that an OpenAI model uses. An unknown model is an error, never a guess. */
 export function encodingNameForModel(model: string): EncodingName {
-  const base = baseModel(checkString("the model", model));
-  const match = MODELS.find(([pattern]) => pattern.test(base));
-  if (match) return match[1];
+  const known = knownEncoding(checkString("the model", model));
+  if (known) return known;
   throw new TokenizerError(
     "UNKNOWN_MODEL",
     closedModelAdvice(model) ??

@@ -23,8 +23,12 @@
 #![warn(missing_docs)]
 
 extern crate alloc;
+#[cfg(feature = "chat")]
+extern crate std;
 
 pub mod budget;
+#[cfg(feature = "chat")]
+pub mod chat;
 pub mod collate;
 pub mod decode;
 mod error;

@@ -1,106 +1,29 @@
-// Finding, compiling and rendering a chat template.
+// A model's Jinja template, which runs in a wasm module of its own.
 
-import { Template } from "@huggingface/jinja";
-import { TokenizerError } from "../errors.ts";
+import { mustBe } from "../check.ts";
+import { fromRefusal, type Refusal, TokenizerError } from "../errors.ts";
+import type { Template } from "../generated/chat.js";
 import type { Tokenizer } from "../tokenizer.ts";
-import { type Chat, extendLastMessage, type Fields, tidyMessage } from "./conversation.ts";
-import { Markers } from "./markers.ts";
-import { asPython, PYTHON, strip } from "./python.ts";
-import { Signer } from "./signature.ts";
-import { isLiteral, rewrite } from "./syntax.ts";
+import { templates } from "../wasm-chat.ts";
+import { encoderOf, namedTokensOf } from "./engine.ts";
+import { toJson } from "./fields.ts";
+import type { Format } from "./format.ts";
+import type { Entry } from "./messages.ts";
+import type { Options } from "./options.ts";
 
 /** Compiled templates kept for each tokenizer. Callers can pass any number of their own. */
 const MAX_CACHED = 8;
 
-function refusal(what: string, cause: unknown): TokenizerError {
-  const reason = cause instanceof Error ? cause.message : String(cause);
-  return new TokenizerError("CHAT_TEMPLATE", `the chat template ${what}: ${reason}`, { cause });
-}
+/** An escaped backslash, or the escape of half a surrogate pair, which UTF-8 cannot hold. */
+const LONE_SURROGATE = /\\\\|\\ud[89a-f]../g;
 
-function parse(source: string): Template {
-  try {
-    // Jinja reads every kind of line break as a line feed.
-    const template = new Template(source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
-    rewrite(template, asPython);
-    return template;
-  } catch (cause) {
-    throw refusal("cannot be parsed", cause);
-  }
-}
+/** Keyed by a tokenizer's list of added tokens, which is replaced when tokens are added. */
+const compiled = new WeakMap<object, Map<string, Template>>();
 
-function renderWhole(template: Template, chat: Chat, messages: readonly Fields[]): string {
-  const { tools = null, documents = null, addGenerationPrompt = false } = chat;
-  const variables = { tools, documents, add_generation_prompt: addGenerationPrompt, ...chat.variables, ...chat.tokens };
-  const attempt = (messages: readonly Fields[]) => template.render({ ...variables, ...PYTHON, messages });
-  const tidied = messages.map(tidyMessage);
-  // A tool call has no content. Templates disagree on how that is to be said, and fail on the other ways.
-  const contents = tidied.every((message) => "content" in message) ? [] : [null, ""];
-  let failure: unknown;
-  for (const variant of [tidied, ...contents.map((content) => tidied.map((message) => ({ content, ...message })))]) {
-    try {
-      return attempt(variant);
-    } catch (cause) {
-      failure ??= cause;
-    }
-  }
-  const parted = messages.findIndex(({ content }) => Array.isArray(content));
-  const hint = parted < 0 ? "" : ` (messages[${parted}].content is in parts; most templates take only a string)`;
-  throw refusal(`refused this conversation${hint}`, failure);
-}
-
-function render(template: Template, chat: Chat): string {
-  if (!chat.continueFinalMessage) return renderWhole(template, chat, chat.messages);
-  // The space after the tag shows whether the template trims the message. No change of case alters digits.
-  const tag = crypto.getRandomValues(new Uint32Array(4)).join("");
-  const text = renderWhole(template, chat, extendLastMessage(chat.messages, `${tag} `));
-  const end = text.lastIndexOf(tag);
-  if (end < 0) throw refusal("cannot continue the last message", "it leaves out that message's text");
-  const kept = text.slice(0, end).replaceAll(tag, "");
-  return text.startsWith(" ", end + tag.length) ? kept : strip("rstrip", kept);
-}
-
-/** A template, compiled for one tokenizer. */
-export class ChatTemplate {
-  readonly markers: Markers;
-  readonly #plain: Template;
-  readonly #signed: Template;
-  readonly #signer: Signer;
-
-  constructor(tokenizer: Tokenizer, source: string) {
-    const literals: string[] = [];
-    this.#plain = parse(source);
-    rewrite(this.#plain, (node) => {
-      if (isLiteral(node)) literals.push(node.value);
-      return node;
-    });
-    this.markers = new Markers(tokenizer, [...literals, ...Object.values(tokenizer.specialTokens)]);
-    this.#signer = new Signer(this.markers, literals);
-    this.#signed = parse(source);
-    rewrite(this.#signed, (node) => this.#signer.signNode(node));
-  }
-
-  render(chat: Chat): string {
-    return render(this.#plain, chat);
-  }
-
-  /** The same text in pieces, with the markers that the template itself wrote at the odd places. */
-  renderPieces(chat: Chat): string[] {
-    const text = this.render(chat);
-    const signed = render(this.#signed, this.#signer.signChat(chat));
-    const roles = chat.messages.map(({ role }) => role);
-    const pieces = this.#signer.verify(text, signed, roles);
-    if (!pieces) {
-      const advice = 'if you trust the messages, pass allowedSpecial: "all"';
-      throw refusal("alters its own markers, so they cannot be told from those in messages", advice);
-    }
-    return pieces;
-  }
-}
-
-function chooseSource(templates: Readonly<Record<string, string>>, { template, tools }: Chat): string {
-  const names = Object.keys(templates);
+function chooseSource(named: Readonly<Record<string, string>>, { template, tools }: Options): string {
+  const names = Object.keys(named);
   const name = template ?? (tools && names.includes("tool_use") ? "tool_use" : "default");
-  const source = names.includes(name) ? templates[name] : /\{[{%]/.test(name) ? name : undefined;
+  const source = names.includes(name) ? named[name] : /\{[{%]/.test(name) ? name : undefined;
   if (source !== undefined) return source;
   const problem = names.length > 0 || template ? `no chat template named ${JSON.stringify(name)}` : "no chat template";
   const others = names.length > 0 ? `one of ${names.join(", ")}, or ` : "";
@@ -108,14 +31,95 @@ function chooseSource(templates: Readonly<Record<string, string>>, { template, t
   throw new TokenizerError("CHAT_TEMPLATE", `this tokenizer has ${problem}; ${fix}`);
 }
 
-/** Keyed by a tokenizer's list of added tokens, which is replaced when tokens are added. */
-const compiled = new WeakMap<object, Map<string, ChatTemplate>>();
-
-export function chooseTemplate(tokenizer: Tokenizer, chat: Chat): ChatTemplate {
-  const source = chooseSource(tokenizer.chatTemplates, chat);
-  const cache = compiled.get(tokenizer.addedTokens) ?? new Map<string, ChatTemplate>();
-  const template = cache.get(source) ?? new ChatTemplate(tokenizer, source);
-  if (cache.size >= MAX_CACHED) cache.clear();
-  compiled.set(tokenizer.addedTokens, cache.set(source, template));
+function compile(tokenizer: Tokenizer, source: string): Template {
+  const { addedTokens } = tokenizer;
+  const cache = compiled.get(addedTokens) ?? new Map<string, Template>();
+  const cached = cache.get(source);
+  if (cached) return cached;
+  const template = new (templates().Template)(
+    source,
+    addedTokens.map(({ content }) => content),
+    Uint32Array.from(addedTokens, ({ id }) => id),
+    Uint8Array.from(addedTokens, ({ special }) => Number(special)),
+    namedTokensOf(tokenizer),
+  );
+  if (cache.size >= MAX_CACHED) {
+    for (const old of cache.values()) old.free();
+    cache.clear();
+  }
+  compiled.set(addedTokens, cache.set(source, template));
   return template;
+}
+
+/** Runs `body` on the template, so that any failure is a `TokenizerError`. */
+function run<T>(tokenizer: Tokenizer, source: string, body: (template: Template) => T): T {
+  try {
+    return body(compile(tokenizer, source));
+  } catch (thrown) {
+    if (thrown instanceof TokenizerError) throw thrown;
+    if (Array.isArray(thrown)) throw fromRefusal(thrown as Refusal);
+    // A trap leaves the template borrowed for good.
+    compiled.delete(tokenizer.addedTokens);
+    templates().resetStack();
+    const reason = `the chat template ran out of memory, or nests its values too deep (${thrown})`;
+    throw new TokenizerError("LIMIT_EXCEEDED", reason, { cause: thrown });
+  }
+}
+
+function wellFormedJson(name: string, value: unknown): string | undefined {
+  const json = value == null ? undefined : toJson(name, value);
+  return json?.includes("\\ud") ? json.replace(LONE_SURROGATE, (match) => (match.length > 2 ? "\ufffd" : match)) : json;
+}
+
+function allowedIds(tokenizer: Tokenizer, { allowed }: Options): Uint32Array | undefined {
+  if (allowed === "all") return undefined;
+  return Uint32Array.from(allowed, (token) => {
+    const id = tokenizer.tokenToId(token);
+    if (id === undefined) throw mustBe("each of allowedSpecial", "a token of this tokenizer", token);
+    return id;
+  });
+}
+
+export function templateFormat(tokenizer: Tokenizer, options: Options): Format {
+  const source = chooseSource(tokenizer.chatTemplates, options);
+  const encoder = encoderOf(tokenizer);
+  const now = new Date();
+  const common = {
+    tools: wellFormedJson("tools", options.tools),
+    documents: wellFormedJson("documents", options.documents),
+    variables: wellFormedJson("variables", options.variables),
+    addGenerationPrompt: options.addGenerationPrompt === true,
+    continueFinalMessage: options.continueFinalMessage === true,
+    allowedIds: allowedIds(tokenizer, options),
+    now: now.getTime() / 1000 - now.getTimezoneOffset() * 60,
+  };
+  const ask = <T>(entries: readonly Entry[], optionalMedia: boolean, body: (it: Template, request: object) => T) => {
+    const messages = wellFormedJson(
+      "messages",
+      entries.map(({ message }) => message),
+    );
+    return run(tokenizer, source, (template) => body(template, { ...common, messages, optionalMedia }));
+  };
+  const encode = (template: Template, request: object) => template.encode(request, encoder);
+  return {
+    render: (entries) => ask(entries, false, (template, request) => template.render(request)),
+    encode: (entries) => ask(entries, false, encode),
+    // Media has been priced by now, so it is no loss if the template has no place for it.
+    count: (entries) =>
+      ask(
+        entries,
+        entries.some(({ media }) => media.length > 0),
+        encode,
+      ).length,
+    encodePlus(entries) {
+      const columns = ask(entries, false, (template, request) => template.encodePlus(request, encoder));
+      const length = columns.length / 3;
+      const places = new Int32Array(columns.buffer, columns.byteOffset + 4 * length, length);
+      return {
+        ids: columns.slice(0, length),
+        messageIds: places.map((place) => (place < 0 ? place : entries[place].source)),
+        assistantMask: new Uint8Array(columns.subarray(2 * length)),
+      };
+    },
+  };
 }

@@ -36,6 +36,7 @@ const CRATES = {
   engine: { uses: ["build", "src"], ignores: ["src/train", "src/chat"] },
   lite: { crate: "engine", features: [], uses: ["build", "src"], ignores: ["src/train", "src/chat"], small: true },
   train: { uses: ["build", "src"], ignores: ["src/chat"] },
+  chat: { uses: ["src/chat", "src/format/json", "src/error.rs", "src/limits.rs", "src/reserve.rs"], small: true },
   jsonl: { uses: [] },
 };
 

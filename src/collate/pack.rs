@@ -1,16 +1,17 @@
 //! Joins documents into rows of one length, so that no computation is spent on padding.
 
-use super::rows::Rows;
+use super::{mask::IGNORED, rows::Rows};
 use crate::{Result, error::bail, inputs::NO_WORD, limits::MAX_BATCH_TOKENS};
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 /// How to [`pack`].
 #[derive(Clone, Copy, Debug)]
 pub struct PackOptions {
     /// Tokens in each row.
     pub length: u32,
-    /// Follows each document, unless its template already ends with it.
-    pub separator_id: u32,
+    /// Follows each document, unless its template already ends with it. Chats need none.
+    pub separator_id: Option<u32>,
     /// Fills the end of the last row.
     pub pad_id: u32,
 }
@@ -32,19 +33,20 @@ pub struct Packed {
     pub segment_ids: Vec<u32>,
     /// The document that each row starts in.
     pub sample_index: Vec<u32>,
+    /// Each id under the assistant's mask, and [`IGNORED`] elsewhere. Empty if there was no mask.
+    pub labels: Vec<i32>,
 }
 
 /// Packs `documents`, which are unpadded rows. No token is lost.
 pub fn pack(documents: &Rows, options: &PackOptions) -> Result<Packed> {
-    let Rows { ids, special_tokens_mask, words, .. } = *documents;
+    let Rows { ids, special_tokens_mask, words, assistant_mask, .. } = *documents;
     let is_closed =
-        |last: usize| ids[last] == options.separator_id && special_tokens_mask[last] != 0;
-    let rows = || {
-        let ranges = documents.ranges();
-        ranges.map(|all| all.map(|row| (!row.clone().next_back().is_some_and(is_closed), row)))
+        |last: usize| Some(ids[last]) == options.separator_id && special_tokens_mask[last] != 0;
+    let separator_after = |row: &Range<usize>| {
+        options.separator_id.filter(|_| !row.clone().next_back().is_some_and(is_closed))
     };
     let length = options.length as usize;
-    let tokens = ids.len() + rows()?.filter(|(needs_separator, _)| *needs_separator).count();
+    let tokens = ids.len() + documents.ranges()?.filter_map(|row| separator_after(&row)).count();
     let Some(size @ ..=MAX_BATCH_TOKENS) = tokens.checked_next_multiple_of(length) else {
         bail!(
             LimitExceeded,
@@ -61,21 +63,27 @@ pub fn pack(documents: &Rows, options: &PackOptions) -> Result<Packed> {
         position_ids: vec![0; size],
         segment_ids: vec![0; size],
         sample_index: Vec::new(),
+        labels: vec![IGNORED; if assistant_mask.is_empty() { 0 } else { size }],
     };
     packed.attention_mask[..tokens].fill(1);
     let (mut at, mut segment) = (0, 0);
-    for (document, (needs_separator, from)) in (0..).zip(rows()?) {
-        let to = at..at + from.len();
+    for (document, from) in (0..).zip(documents.ranges()?) {
+        let (to, separator) = (at..at + from.len(), separator_after(&from));
         packed.ids[to.clone()].copy_from_slice(&ids[from.clone()]);
         packed.special_tokens_mask[to.clone()].copy_from_slice(&special_tokens_mask[from.clone()]);
+        for (to, from) in to.clone().zip(from.clone()).take(assistant_mask.len()) {
+            if assistant_mask[from] != 0 {
+                packed.labels[to] = ids[from] as i32;
+            }
+        }
         if !words.is_empty() {
             packed.words[to.clone()].copy_from_slice(&words[from]);
         }
-        if needs_separator {
-            packed.ids[to.end] = options.separator_id;
+        if let Some(id) = separator {
+            packed.ids[to.end] = id;
         }
         // The document has a segment in each row that it reaches.
-        let end = to.end + usize::from(needs_separator);
+        let end = to.end + usize::from(separator.is_some());
         while at < end {
             if at % length == 0 {
                 packed.sample_index.push(document);

@@ -14,6 +14,8 @@ pub struct Rows<'a> {
     pub words: &'a [u32],
     /// Which text of a pair each token is from. Empty if it is not known.
     pub sequence_ids: &'a [i8],
+    /// 1 for the tokens of a chat that the model is to learn. Empty if the rows are not chats.
+    pub assistant_mask: &'a [u8],
     /// Where each row starts, and then where the last one ends.
     pub row_starts: &'a [u32],
 }
@@ -25,6 +27,7 @@ impl<'a> From<&'a Batch> for Rows<'a> {
             special_tokens_mask: &batch.special_tokens_mask,
             words: &batch.tokens.words,
             sequence_ids: &batch.sequence_ids,
+            assistant_mask: &[],
             row_starts: &batch.row_starts,
         }
     }
@@ -37,6 +40,7 @@ impl Rows<'_> {
         let agree = self.special_tokens_mask.len() == len
             && [0, len].contains(&self.words.len())
             && [0, len].contains(&self.sequence_ids.len())
+            && [0, len].contains(&self.assistant_mask.len())
             && self.row_starts.is_sorted()
             && self.row_starts.first() == Some(&0)
             && self.row_starts.last() == Some(&(len as u32));

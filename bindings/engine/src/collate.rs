@@ -7,16 +7,19 @@ use wasm_bindgen::prelude::*;
 
 /// Joins the rows of a batch into rows of `length` tokens.
 #[wasm_bindgen]
+#[expect(clippy::too_many_arguments, reason = "numbers and slices cross into wasm without glue")]
 pub fn pack(
     ids: &[u32],
     special_tokens_mask: &[u8],
     words: &[u32],
+    assistant_mask: &[u8],
     row_starts: &[u32],
     length: u32,
-    separator_id: u32,
+    separator_id: Option<u32>,
     pad_id: u32,
 ) -> Outcome<Array> {
-    let rows = Rows { ids, special_tokens_mask, words, sequence_ids: &[], row_starts };
+    let rows =
+        Rows { ids, special_tokens_mask, words, sequence_ids: &[], assistant_mask, row_starts };
     let packed = collate::pack(&rows, &PackOptions { length, separator_id, pad_id })?;
     let bytes = |column: &[u8]| JsValue::from(Uint8Array::from(column));
     let numbers = |column: &[u32]| JsValue::from(Uint32Array::from(column));
@@ -28,6 +31,7 @@ pub fn pack(
         numbers(&packed.position_ids),
         numbers(&packed.segment_ids),
         numbers(&packed.sample_index),
+        Int32Array::from(&packed.labels[..]).into(),
     ]))
 }
 
@@ -48,7 +52,8 @@ pub fn mask_tokens(
     whole_words: bool,
     seed: f64,
 ) -> Outcome<Array> {
-    let rows = Rows { ids, special_tokens_mask, words, sequence_ids, row_starts };
+    let rows =
+        Rows { ids, special_tokens_mask, words, sequence_ids, assistant_mask: &[], row_starts };
     let seed = seed as u64;
     let options = MaskOptions { mask_id, probability, mask_share, random_share, whole_words, seed };
     let masked = with_tokenizer(handle, |tokenizer| tokenizer.mask_tokens(&rows, &options))?;
