@@ -24,7 +24,7 @@ export const MODEL_FLAG = {
 /** For the commands that need no `--model`. */
 export const OPTIONAL_MODEL_FLAG = { ...MODEL_FLAG, help: `${MODEL_FLAG.help} (${DEFAULT_MODEL})` } as const;
 
-const FILE_NAME = /\.(model|json|txt|tiktoken|bin)$/i;
+const FILE_NAME = /\.(model|json|txt|tiktoken|bin|gguf)$/i;
 
 /** OpenAI's open models have repositories under these names, with chat templates. */
 const OPENAI_ON_THE_HUB = /^openai\/gpt-oss/;

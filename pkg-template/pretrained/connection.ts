@@ -1,8 +1,9 @@
 // The requests of one load. They wait out a busy server, give up on a silent one, and stop together.
 
 import { TokenizerError } from "../errors.ts";
-import { checkFileSize, concatenate, SINGLE_FILE } from "./folder.ts";
+import { checkFileSize, SINGLE_FILE } from "./folder.ts";
 import type { PretrainedOptions } from "./options.ts";
+import { Received } from "./received.ts";
 import { networkFailure, type Remote } from "./remote.ts";
 
 /** In seconds: how long a server may be silent, and how long the retries of one request may wait in all. */
@@ -93,21 +94,22 @@ export class Connection {
     }
   }
 
-  /** A response's body, with a report after each part. */
+  /** A response's body, with a report after each part. A GGUF file is cut off after its head. */
   async readBody(response: Response, address: string, report?: (loaded: number) => void): Promise<Uint8Array> {
-    checkFileSize(address, statedSize(response) ?? 0);
     const reader = response.body?.getReader();
-    const parts: Uint8Array[] = [];
-    let loaded = 0;
-    while (reader) {
-      const { value } = await this.#hear(address, () => reader.read());
-      if (!value) break;
-      parts.push(value);
-      loaded += value.length;
-      checkFileSize(address, loaded);
-      report?.(loaded);
+    const received = new Received();
+    try {
+      while (reader && !received.head) {
+        const { value } = await this.#hear(address, () => reader.read());
+        if (!value) break;
+        received.add(value);
+        if (received.isGguf === false) checkFileSize(address, Math.max(received.length, statedSize(response) ?? 0));
+        report?.(received.length);
+      }
+    } finally {
+      reader?.cancel().catch(() => {});
     }
-    return concatenate(parts);
+    return received.content();
   }
 
   #send(url: URL, { method, headers }: Request): Promise<Response> {

@@ -1,5 +1,6 @@
 // Reading a tokenizer's folder from disk, and writing the cache.
 
+import { isGguf, MARK_BYTES, readHead } from "../gguf.ts";
 import type { LocalFolder } from "./environment.ts";
 import { checkFileSize, SINGLE_FILE, TEMPLATES_FOLDER } from "./folder.ts";
 import { builtin, diskFailure, entryAt, join, namesIn, orNothing } from "./node.ts";
@@ -8,6 +9,17 @@ import { settledPath, unsettledNames } from "./transaction.ts";
 /** A small file's text, or undefined if it cannot be read. */
 export function readText(path: string): string | undefined {
   return orNothing(() => builtin("node:fs").readFileSync(path, "utf8").trim());
+}
+
+function readStart(path: string, length: number): Uint8Array {
+  const fs = builtin("node:fs");
+  const start = new Uint8Array(length);
+  const file = fs.openSync(path, "r");
+  try {
+    return start.subarray(0, fs.readSync(file, start));
+  } finally {
+    fs.closeSync(file);
+  }
 }
 
 /** The reads are synchronous: they are quicker so, and brief beside the parsing that follows. */
@@ -37,6 +49,8 @@ export function folderOnDisk(where: string): LocalFolder {
     // A link that leads nowhere fails here: its file is lost, not absent.
     const stats = fs.statSync(path);
     if (!stats.isFile()) return;
+    const read = (length: number) => readStart(path, Math.min(length, stats.size));
+    if (isGguf(read(MARK_BYTES))) return readHead(read);
     checkFileSize(address(name), stats.size);
     return fs.readFileSync(path);
   }

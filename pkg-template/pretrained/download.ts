@@ -1,9 +1,10 @@
 // Downloads a model's files, reusing each cached one that the server still has unchanged.
 
 import { TokenizerError } from "../errors.ts";
+import { HEAD_STEP, headIn, isGguf } from "../gguf.ts";
 import { Absences } from "./absences.ts";
 import { Connection, statedSize } from "./connection.ts";
-import { type Folder, type Gather, SINGLE_FILE } from "./folder.ts";
+import { checkFileSize, concatenate, type Folder, type Gather, MAX_FILE_BYTES, SINGLE_FILE } from "./folder.ts";
 import { checkAborted, type PretrainedOptions } from "./options.ts";
 import { networkFailure, type Remote, refusal, saysAbsent } from "./remote.ts";
 import type { Download, Snapshot } from "./snapshot.ts";
@@ -18,8 +19,15 @@ const sendsFile = ({ status }: Response) => status === 200 || status === 203 || 
 
 function isUnchanged(cached: Download, response: Response): boolean {
   const isSameVersion = !!cached.etag && bareEtag(response.headers.get("etag")) === bareEtag(cached.etag);
+  if (isGguf(cached.content)) return (sendsFile(response) || response.status === PARTIAL) && isSameVersion;
   return sendsFile(response) && isSameVersion && (statedSize(response) ?? 0) <= cached.content.length;
 }
+
+const headOf = (start: Uint8Array) => (isGguf(start) ? headIn(start) : undefined);
+
+const PARTIAL = 206;
+const PAST_THE_END = 416;
+const rangeFrom = (start: number) => ({ headers: { range: `bytes=${start}-${start + HEAD_STEP - 1}` } });
 
 class Downloader implements Folder {
   readonly snapshot: Snapshot = new Map();
@@ -85,11 +93,13 @@ class Downloader implements Folder {
     const cached = this.#cached?.get(name);
     let answer: Download | Response;
     let hasAnswered = false;
+    const request = this.#remote.isHttp && /\.gguf$/i.test(address) ? rangeFrom(0) : {};
     try {
-      answer = await this.#connection.exchange<Download | Response>(this.#remote.url(name), {}, (response) => {
+      answer = await this.#connection.exchange<Download | Response>(this.#remote.url(name), request, (response) => {
         hasAnswered = true;
         // A URL that is signed for GET refuses HEAD, so this may be the first sight of the ETag.
         if (cached && isUnchanged(cached, response)) return cached;
+        if (response.status === PARTIAL && "headers" in request) return this.#receiveInRanges(name, response);
         return sendsFile(response) ? this.#receive(name, response) : response;
       });
     } catch (error) {
@@ -112,16 +122,51 @@ class Downloader implements Folder {
 
   async #receive(name: string, response: Response): Promise<Download> {
     const address = this.address(name);
-    const file = name || address.slice(address.lastIndexOf("/") + 1);
     const isCompressed = response.headers.has("content-encoding");
-    const expected = isCompressed ? 0 : Number(response.headers.get("content-length"));
+    const stated = isCompressed ? 0 : Number(response.headers.get("content-length"));
+    // Only a model's file is so large, and little of that is read.
+    const expected = stated > MAX_FILE_BYTES ? 0 : stated;
     const content = await this.#connection.readBody(response, address, (loaded) => {
-      if (loaded !== expected) this.#onProgress?.({ file, loaded, total: loaded < expected ? expected : undefined });
+      if (loaded !== expected) this.#report(name, loaded, loaded < expected ? expected : undefined);
     });
-    const size = statedSize(response) ?? (await this.#askSize(name, response)) ?? 0;
+    const size = headOf(content) ? 0 : (statedSize(response) ?? (await this.#askSize(name, response)) ?? 0);
     if (content.length < size) throw networkFailure(address, `it broke off after ${content.length} of ${size} bytes`);
-    this.#onProgress?.({ file, loaded: content.length, total: content.length });
+    this.#report(name, content.length, content.length);
     return { content, etag: response.headers.get("etag") };
+  }
+
+  /** Asks for one range after another, until they hold a GGUF file's head or the file ends. */
+  async #receiveInRanges(name: string, first: Response): Promise<Download> {
+    const address = this.address(name);
+    const etag = first.headers.get("etag");
+    let content = new Uint8Array(0);
+    const readRange = (response: Response) => {
+      if (response.status === PAST_THE_END) return;
+      if (!response.ok) throw refusal(this.#remote, address, response);
+      // A page cannot always see this header.
+      const start = response.headers.get("content-range")?.match(/\d+/)?.[0] ?? content.length;
+      const isNext = response.status === PARTIAL && Number(start) === content.length;
+      if (!isNext || bareEtag(response.headers.get("etag")) !== bareEtag(etag)) {
+        throw networkFailure(address, "the ranges that came are not of one file");
+      }
+      return this.#connection.readBody(response, address, (loaded) => this.#report(name, content.length + loaded));
+    };
+    let head: Uint8Array | undefined;
+    let range = await readRange(first);
+    while (range?.length) {
+      content = concatenate([content, range]);
+      head = headOf(content);
+      if (head) break;
+      checkFileSize(address, content.length);
+      range = await this.#connection.exchange(this.#remote.url(name), rangeFrom(content.length), readRange);
+    }
+    head ??= content;
+    this.#report(name, head.length, head.length);
+    return { content: head, etag };
+  }
+
+  #report(name: string, loaded: number, total?: number): void {
+    this.#onProgress?.({ file: name || this.address(name).replace(/.*\//, ""), loaded, total });
   }
 
   /** Half a vocab.txt is a valid one, so a download that stated no size is checked by a second request. */

@@ -27,7 +27,7 @@ export type Gather = (folder: Folder) => Promise<Files>;
 export const TEMPLATES_FOLDER = "additional_chat_templates";
 
 /** The engine's limit, repeated here so that a larger file is refused before it is in memory. */
-const MAX_FILE_BYTES = 256 << 20;
+export const MAX_FILE_BYTES = 256 << 20;
 
 export function checkFileSize(address: string, bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;

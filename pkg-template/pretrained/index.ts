@@ -2,6 +2,7 @@
 
 import { checkOptions, mustBe, typeName } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
+import { firstPart } from "../gguf.ts";
 import { closedModelAdvice } from "../models.ts";
 import { READ_OPTIONS } from "../tokenizer/open.ts";
 import type { ReadOptions } from "../types.ts";
@@ -36,8 +37,10 @@ export async function loadPretrained<T>(
   checkAborted(options.signal);
   const gatherFiles: Gather = (folder) => gather(folder, reading);
 
-  const place = host.locate(String(where), innerPath(options));
-  const source = typeof place === "string" || "href" in place ? remoteAt(place, host.hubSettings(), options) : place;
+  const file = options.file && firstPart(options.file);
+  const place = host.locate(firstPart(String(where)), innerPath({ ...options, file }));
+  const source =
+    typeof place === "string" || "href" in place ? remoteAt(place, host.hubSettings(), { ...options, file }) : place;
   const model = "url" in source ? source.model : undefined;
   if (options.revision !== undefined && !model) {
     const problem = "revision applies only to a Hub id, such as google-bert/bert-base-cased";

@@ -2,6 +2,7 @@
 
 import { call, writeFiles } from "../bridge.ts";
 import { TokenizerError } from "../errors.ts";
+import { firstPart } from "../gguf.ts";
 import { configText } from "../tokenizer/open.ts";
 import type { ReadOptions } from "../types.ts";
 import { type Files, type Folder, SINGLE_FILE } from "./folder.ts";
@@ -25,6 +26,8 @@ export async function gather(folder: Folder, options?: ReadOptions): Promise<Fil
       engine.wantedFiles(writeFiles(contents), names, missing, listing, config),
     );
     if (expected) {
+      const model = await readSoleModel(folder, listing ?? []);
+      if (model) return model;
       throw new TokenizerError("NOT_FOUND", `found no tokenizer at ${folder.address(SINGLE_FILE)}; tried ${expected}`);
     }
     if (wanted?.length === 0) return files;
@@ -35,6 +38,18 @@ export async function gather(folder: Folder, options?: ReadOptions): Promise<Fil
       else missing.push(name);
     }
   }
+}
+
+/** The head of a folder's GGUF model. Which of several is meant cannot be told. */
+async function readSoleModel(folder: Folder, listing: string[]): Promise<Files | undefined> {
+  // An `mmproj` file holds a model's eyes and ears, and no tokenizer.
+  const models = listing.filter((name) => /\.gguf$/i.test(name) && firstPart(name) === name && !/mmproj/i.test(name));
+  if (models.length > 1) {
+    const problem = `${folder.address(SINGLE_FILE)} has ${models.length} GGUF models; name one, such as ${models[0]}`;
+    throw new TokenizerError("INVALID_ARGUMENT", problem, { option: "file" });
+  }
+  const head = models[0] && (await folder.read(models[0]));
+  return head ? { [models[0]]: head } : undefined;
 }
 
 /** Which of a folder's `existing` files would override the `saved` ones, or add to them, on reopening. */

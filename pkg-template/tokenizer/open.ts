@@ -3,6 +3,7 @@
 import { call, writeFiles } from "../bridge.ts";
 import { checkBoolean, checkInteger, checkOptions, checkString, mustBe, typeName } from "../check.ts";
 import { TokenizerError } from "../errors.ts";
+import { isGguf, readHead } from "../gguf.ts";
 import type { ReadOptions } from "../types.ts";
 
 export const READ_OPTIONS = ["lowercase", "pattern", "specialTokens", "model", "config"] as const;
@@ -29,8 +30,12 @@ function open(contents: (Uint8Array | string)[], names: string[] | undefined, op
   const spellings = specials?.map(([token]) => token);
   const ids = Uint32Array.from(specials ?? [], ([token, id]) => checkInteger(`the id of ${token}`, id));
   const keys = configText(config);
-  return call((engine) => engine.open(writeFiles(contents), names, lowercase, pattern, model, spellings, ids, keys));
+  const files = contents.map(withoutWeights);
+  return call((engine) => engine.open(writeFiles(files), names, lowercase, pattern, model, spellings, ids, keys));
 }
+
+const withoutWeights = (file: Uint8Array | string) =>
+  typeof file !== "string" && isGguf(file) ? readHead((length) => file.subarray(0, length)) : file;
 
 /** The option `config` as JSON. */
 export function configText(config: unknown): string | undefined {

@@ -1,12 +1,13 @@
 //! Tells files apart by their content.
 
-use super::{json::Reader, ranks, saved};
+use super::{gguf, json::Reader, ranks, saved};
 use crate::{Result, error::bail};
 
 /// A kind of file that holds a vocabulary.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Saved,
+    Gguf,
     TokenizerJson,
     Tekken,
     Ranks,
@@ -25,6 +26,7 @@ pub fn format(file: &[u8]) -> Result<Format> {
     Ok(match start {
         [] => bail!(InvalidFile, "the file is empty"),
         _ if file.starts_with(saved::MAGIC) => Format::Saved,
+        _ if gguf::is_gguf(file) => Format::Gguf,
         _ if file.starts_with(b"\n") && has_tags => Format::SentencePiece,
         [b'{', ..] => json_format(file)?,
         _ if ranks::is_row(first_line) => Format::Ranks,

@@ -15,6 +15,12 @@ pub fn roberta(cls: u32, sep: u32) -> Template {
     Template { pair: [single.clone(), row(Some(sep), 1, Some(sep), 0)].concat(), single }
 }
 
+/// Each text between its own start and end token, if there is one.
+pub fn each_text(start: Option<u32>, end: Option<u32>) -> Template {
+    let single = row(start, 0, end, 0);
+    Template { pair: [single.clone(), row(start, 1, end, 0)].concat(), single }
+}
+
 #[inline(never)]
 fn row(before: Option<u32>, sequence: u8, after: Option<u32>, type_id: u8) -> Vec<Slot> {
     let token = |id| Slot::Token { id, type_id };

@@ -109,6 +109,15 @@ pub fn wanted_files(
     })
 }
 
+/// For the start of a GGUF file in the inbox, the length of its head, if it is all there.
+///
+/// No more of a damaged file would help, so then it is all that there is.
+#[wasm_bindgen(js_name = ggufHeadLength)]
+pub fn gguf_head_length(ends: &[usize]) -> Outcome<Option<usize>> {
+    let len = ends.first().copied().unwrap_or(0);
+    with_state(|state| Ok(format::gguf_head_len(state.inbox.bytes(0..len)).unwrap_or(Some(len))))
+}
+
 /// Which of a folder's `existing` files would override the `saved` ones, or add to them.
 #[wasm_bindgen(js_name = overridingFiles)]
 pub fn overriding_files(existing: Vec<String>, saved: Vec<String>) -> Vec<String> {

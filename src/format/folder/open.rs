@@ -14,6 +14,7 @@ use crate::{
     format::{
         annotated, content,
         detect::{self, Format},
+        gguf,
         json::Quoted,
         options::ReadOptions,
         ranks, saved, sentencepiece,
@@ -52,7 +53,7 @@ pub fn read_files(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Spec
     let Some(&(name, file)) = chosen.first() else {
         return build(None, &chosen, config, options);
     };
-    let file = content::content(file).in_file(name)?;
+    let file = content::content(gguf::without_weights(file)).in_file(name)?;
     let format = match config.chosen_class().map(|class| class.recipe) {
         // That of a model of many languages holds one vocabulary for each.
         Some(Recipe::Speech) if files::is_named(name, "vocab.json") => Format::VocabJson,
@@ -64,6 +65,7 @@ pub fn read_files(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Spec
             let spec = saved::read(file).in_file(name)?;
             amend(spec, true, Config::read(&[], options)?)
         }
+        Format::Gguf => amend(gguf::read(file).in_file(name)?, true, Config::read(&[], options)?),
         Format::TokenizerJson => {
             let (mut spec, has_note) = annotated::read(file).in_file(name)?;
             if !has_note

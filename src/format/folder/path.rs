@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Result, Spec,
     error::error,
-    format::{options::ReadOptions, within::Within},
+    format::{gguf, options::ReadOptions, within::Within},
     limits::MAX_FILE_BYTES,
 };
 use alloc::{format, string::String, vec::Vec};
@@ -60,11 +60,17 @@ fn list(folder: &Path, prefix: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Stops one byte past the limit, which is enough for a reader to refuse the file.
+/// Stops after a GGUF file's head, or one byte past the limit, which is enough for a reader to
+/// refuse the file.
 fn read_file(path: &Path) -> Result<Vec<u8>> {
+    const STEP: u64 = 4 << 20;
     let mut bytes = Vec::new();
-    let file = named(fs::File::open(path), path)?;
-    named(file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes), path)?;
+    let mut file = named(fs::File::open(path), path)?.take(MAX_FILE_BYTES as u64 + 1);
+    while named(file.by_ref().take(STEP).read_to_end(&mut bytes), path)? > 0 {
+        if gguf::is_gguf(&bytes) && gguf::gguf_head_len(&bytes) != Ok(None) {
+            break;
+        }
+    }
     Ok(bytes)
 }
 

@@ -13,9 +13,22 @@ use crate::{
 };
 use alloc::{collections::BinaryHeap, string::String, vec, vec::Vec};
 
-/// The nearest tokenizer that tokenizer.json can hold, or `None` if `spec` is not SentencePiece's.
+/// The nearest tokenizer that tokenizer.json can hold, or `None` if it can hold `spec`.
 pub fn convert(spec: &Spec) -> Result<Option<Spec>> {
-    let Model::SentencePiece(model) = &spec.model else { return Ok(None) };
+    let (mut steps, mut adds_space) = (Vec::new(), false);
+    for normalizer in &spec.normalizers {
+        match normalizer {
+            Normalizer::SentencePiece(rules) => {
+                adds_space |= rules.add_dummy_prefix || rules.remove_extra_whitespaces;
+                steps.extend(normalizers(rules));
+            }
+            other => steps.push(other.clone()),
+        }
+    }
+    let Model::SentencePiece(model) = &spec.model else {
+        // A GGUF file's Unigram has SentencePiece's normaliser alone.
+        return Ok((steps != spec.normalizers).then(|| Spec { normalizers: steps, ..spec.clone() }));
+    };
     if let Some((_, piece)) = pieces_of(&spec.vocab, model, PieceKind::Unused).next() {
         bail!(
             Unsupported,
@@ -50,16 +63,6 @@ pub fn convert(spec: &Spec) -> Result<Option<Spec>> {
             (Model::Bpe(bpe), whole.map_or(vec![], |whole| split(whole, SplitBehavior::Isolated)))
         }
     };
-    let (mut steps, mut adds_space) = (Vec::new(), false);
-    for normalizer in &spec.normalizers {
-        match normalizer {
-            Normalizer::SentencePiece(rules) => {
-                adds_space |= rules.add_dummy_prefix || rules.remove_extra_whitespaces;
-                steps.extend(normalizers(rules));
-            }
-            other => steps.push(other.clone()),
-        }
-    }
     Ok(Some(Spec {
         added_tokens: spec.added_tokens.clone(),
         normalizers: steps,

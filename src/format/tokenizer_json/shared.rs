@@ -2,10 +2,8 @@
 
 use crate::{
     Result,
-    format::{
-        json::{Field, Names, Object, name_of},
-        regex_dialect::translate,
-    },
+    format::json::{Field, Names, Object, name_of},
+    pattern::from_tiktoken,
     spec::{Metaspace, Pattern, Prepend},
 };
 use alloc::vec::Vec;
@@ -58,7 +56,7 @@ pub fn read_pattern(component: &Field) -> Result<Pattern> {
             let is_fancy =
                 regex.get("syntax").one_of(&[("oniguruma", false), ("fancy_regex", true)])?;
             let source = regex.get("pattern").text()?;
-            Ok(Pattern::Regex(if is_fancy { translate(source)? } else { source.into() }))
+            Ok(Pattern::Regex(if is_fancy { from_tiktoken(source)?.0 } else { source.into() }))
         }
         _ => Err(pattern.expected(r#"{"String": …} or {"Regex": …}"#)),
     }
