@@ -18,7 +18,18 @@ const RACES = {
   "other-node": ({ flags }) => inNode(flags["other-node"]),
   firefox: ({ flags, scratch }) => inFirefox(flags.firefox, scratch),
 };
-const SECTIONS = [...Object.keys(RACES), "calls", "chunks", "formats", "pool", "train", "cli", "native", "playground"];
+const SECTIONS = [
+  ...Object.keys(RACES),
+  "calls",
+  "chat",
+  "chunks",
+  "formats",
+  "pool",
+  "train",
+  "cli",
+  "native",
+  "playground",
+];
 
 const FLAGS = {
   "other-node": { type: "string" },

@@ -1,6 +1,6 @@
 // `subword/chat`: from a conversation to a model's input, through the model's own template.
 
-import { type Counter, count, fit } from "./chat/fit.ts";
+import { type Counter, countWhole, fitTurns } from "./chat/fit.ts";
 import type { Format } from "./chat/format.ts";
 import { readMessages } from "./chat/messages.ts";
 import { checkModel, identify, type OpenAiEncoding, openAiCounter } from "./chat/openai/counter.ts";
@@ -69,7 +69,7 @@ export function countChat<Item extends ChatItem>(
   messages: readonly Item[],
   options?: ChatOptions,
 ): number {
-  return count((checked) => counterOf(tokenizer, checked), messages, options);
+  return countWhole((checked) => counterOf(tokenizer, checked), messages, options);
 }
 
 /** The leading system and developer messages, and as many of the newest whole turns as fit in `maxTokens`. */
@@ -78,5 +78,5 @@ export function fitChat<Item extends ChatItem>(
   messages: readonly Item[],
   options: FitOptions,
 ): FittedChat<Item> {
-  return fit((checked) => counterOf(tokenizer, checked), messages, options);
+  return fitTurns((checked) => counterOf(tokenizer, checked), messages, options);
 }

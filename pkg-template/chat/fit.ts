@@ -22,7 +22,7 @@ function withMedia(counter: Counter, entries: readonly Entry[], options: Options
   return (kept) => counter(kept) + countMedia(kept);
 }
 
-export function count(counterFor: (options: Options) => Counter, messages: unknown, given?: ChatOptions): number {
+export function countWhole(counterFor: (options: Options) => Counter, messages: unknown, given?: ChatOptions): number {
   const options = readOptions(given);
   const entries = readMessages(messages);
   return withMedia(counterFor(options), entries, options)(entries);
@@ -78,7 +78,7 @@ function search(starts: readonly Start[], maxTokens: number, countFrom: (start: 
   return { start: starts[fitting.place], count: fitting.count };
 }
 
-export function fit<Item>(
+export function fitTurns<Item>(
   counterFor: (options: Options) => Counter,
   messages: readonly Item[],
   given: FitOptions,

@@ -1,6 +1,6 @@
 // `subword/openai/chat`: counting conversations for OpenAI's models, with no template engine.
 
-import { type Counter, count, fit } from "../chat/fit.ts";
+import { type Counter, countWhole, fitTurns } from "../chat/fit.ts";
 import { checkModel, identify, type OpenAiEncoding, openAiCounter } from "../chat/openai/counter.ts";
 import type { Options } from "../chat/options.ts";
 import type { ChatItem, ChatMessage, ChatOptions, FitOptions, FittedChat } from "../chat/types.ts";
@@ -25,7 +25,7 @@ export function countChat<Item extends ChatItem>(
   messages: readonly Item[],
   options?: ChatOptions,
 ): number {
-  return count((checked) => counterOf(encoding, checked), messages, options);
+  return countWhole((checked) => counterOf(encoding, checked), messages, options);
 }
 
 /** The leading system and developer messages, and as many of the newest whole turns as fit in `maxTokens`. */
@@ -34,5 +34,5 @@ export function fitChat<Item extends ChatItem>(
   messages: readonly Item[],
   options: FitOptions,
 ): FittedChat<Item> {
-  return fit((checked) => counterOf(encoding, checked), messages, options);
+  return fitTurns((checked) => counterOf(encoding, checked), messages, options);
 }

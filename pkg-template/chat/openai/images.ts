@@ -51,15 +51,15 @@ const squares = ([width, height]: Size, side: number) => Math.ceil(width / side)
 const shrink = (size: Size, from: number, to: number, round: (pixels: number) => number) =>
   from <= to ? size : (size.map((side) => Math.max(1, round((side * to) / from))) as Size);
 
-const fit = (size: Size, longest: number) => shrink(size, Math.max(...size), longest, Math.round);
+const within = (size: Size, longest: number) => shrink(size, Math.max(...size), longest, Math.round);
 
 function tiles(size: Size): number {
-  const fitted = fit(size, 2048);
+  const fitted = within(size, 2048);
   return squares(shrink(fitted, Math.min(...fitted), 768, Math.floor), 512);
 }
 
 function patches(size: Size, [longest, most]: Bounds): number {
-  const fitted = fit(size, longest);
+  const fitted = within(size, longest);
   if (squares(fitted, 32) <= most) return squares(fitted, 32);
   // The image shrinks to the area of `most` patches, and then until one side is a whole number of them.
   const scale = Math.sqrt((32 * 32 * most) / (fitted[0] * fitted[1]));
