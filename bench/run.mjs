@@ -24,6 +24,7 @@ const SECTIONS = [
   "chat",
   "chunks",
   "formats",
+  "streams",
   "pool",
   "train",
   "cli",
