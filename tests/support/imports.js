@@ -17,7 +17,7 @@ function expand(tree) {
   return flat.split(",").filter(Boolean);
 }
 
-const rustCode = (file) => codeOf(file).replace(/#\[cfg\(test\)\]\nmod \w+ \{[^]*/, "");
+const rustCode = (file) => codeOf(file).replace(/#\[cfg\(test\)\]\nmod \w+ \{.*/s, "");
 const usedPaths = (file) =>
   [...rustCode(file).matchAll(/^(?:pub\S* )?use ([^;]+);/gm)].flatMap(([, tree]) => expand(tree));
 const isFolderRoot = (file) => /^(mod|lib)\.rs$/.test(basename(file));
