@@ -1,4 +1,4 @@
-// Builds the publishable package into pkg/, fetching whatever that needs.
+// Builds the publishable package into pkg/ and the drop-ins into their dist/, fetching whatever that needs.
 //
 //   --quick   compiles the wasm with little optimisation, for a short edit-and-test loop
 //   --names   keeps the wasm's function names, for a profiler
@@ -22,3 +22,5 @@ for (const name of MODULES) {
 // This step imports the dependencies that were only just installed.
 const { assemblePackage } = await import("./build/package.js");
 await assemblePackage();
+const { buildDropIns } = await import("./build/drop-ins.js");
+await buildDropIns();

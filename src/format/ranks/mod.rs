@@ -24,7 +24,14 @@ pub use tekken::read_tekken;
 /// Whether a rank file could start with this line.
 pub fn is_row(line: &[u8]) -> bool {
     let row = str::from_utf8(line).ok().and_then(split_row);
-    row.is_some_and(|(token, _)| BASE64.decode(token).is_ok())
+    let is_run = matches!(line, [b'!', b' ', b'0'..=b'9', ..]) && line[2..].contains(&b' ');
+    is_run || row.is_some_and(|(token, _)| BASE64.decode(token).is_ok())
+}
+
+/// A line of the short form that the JavaScript ports of tiktoken use: `! FIRST_RANK TOKEN TOKEN…`.
+fn split_run(line: &str) -> Option<(&str, u32)> {
+    let (rank, tokens) = line.split_once(' ')?.1.split_once(' ')?;
+    Some((tokens, rank.parse().ok()?))
 }
 
 fn split_row(line: &str) -> Option<(&str, u32)> {
@@ -36,10 +43,15 @@ fn split_row(line: &str) -> Option<(&str, u32)> {
 pub fn read(file: &[u8], options: &ReadOptions) -> Result<Spec> {
     let (mut builder, mut speller) = (VocabBuilder::default(), Speller::default());
     let lines = content::lines(content::text(file)?);
+    let split = if file.starts_with(b"! ") { split_run } else { split_row };
     for (number, line) in lines.filter(|(_, line)| !line.trim_ascii().is_empty()) {
-        split_row(line)
+        split(line)
             .ok_or_else(|| error!(InvalidFile, "{} must be base64 and a rank", Quoted(line)))
-            .and_then(|(token, rank)| builder.insert(speller.spell(token)?, rank))
+            .and_then(|(tokens, first)| {
+                tokens.split_ascii_whitespace().zip(0..).try_for_each(|(token, index)| {
+                    builder.insert(speller.spell(token)?, first.saturating_add(index))
+                })
+            })
             .within(format_args!("line {number}"))?;
     }
     let vocab = builder.finish()?;

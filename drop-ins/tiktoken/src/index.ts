@@ -1,0 +1,4 @@
+// `tiktoken`
+
+export * from "./lite.ts";
+export * from "./named.ts";

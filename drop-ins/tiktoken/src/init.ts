@@ -1,0 +1,4 @@
+// `tiktoken/init`
+
+export * from "./lite-init.ts";
+export * from "./named.ts";

@@ -1,0 +1,4 @@
+// `tiktoken/lite/init`
+
+export { init } from "./ready.ts";
+export { Tiktoken } from "./tiktoken.ts";

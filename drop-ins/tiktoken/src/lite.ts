@@ -1,0 +1,7 @@
+// `tiktoken/lite`
+
+import { setReady } from "./ready.ts";
+
+export { Tiktoken } from "./tiktoken.ts";
+
+setReady();
