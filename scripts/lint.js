@@ -24,6 +24,7 @@ const denyWarnings = ["--", "-D", "warnings"];
 run("cargo", ["clippy", "--workspace", "--all-targets", ...denyWarnings]);
 // Again as they ship: with SIMD, 32-bit sizes and no general regex engine.
 run("cargo", ["clippy", "--target", TARGET, "--workspace", "--exclude", "subword", ...denyWarnings]);
+run("cargo", ["clippy", "--target", TARGET, "--package", "subword-engine", "--no-default-features", ...denyWarnings]);
 run("cargo", ["clippy", "--manifest-path", "fuzz/Cargo.toml", "--target-dir", "target", ...denyWarnings]);
 linkWithoutStd();
 

@@ -1,41 +1,62 @@
-// Bytes spelled as text that still compresses. Base64 spells one sequence in three ways, by where it starts, and so
-// hides the repeats in wasm from gzip and Brotli. Here a byte always has the same spelling: the 87 commonest are one
-// of the `LETTERS`, and the others are one of the escapes `}` and `~`, and then a letter.
+// A wasm module spelled as text that compresses better than the module does. scripts/build/spelling.js writes it.
+//
+// Base64 spells one sequence in three ways, by where it starts, and so hides repeats from gzip and Brotli. Here a
+// symbol always has the same spelling: one of the `LETTERS` for the 87 commonest, and else `}` or `~` and then a letter.
+//
+// A symbol is a byte, or an opcode such as `local.get` whose operand is kept apart. Code that differs only in which
+// locals it uses is then a repeat too, which saves a tenth.
 
-/** With the escapes, all the printable ASCII that no kind of string literal or script tag treats specially. */
-const LETTERS = " !#%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_abcdefghijklmnopqrstuvwxyz{|";
-
-/** The escapes have the highest codes, so that a comparison finds them. */
-const LAST_LETTER = 0x7c;
-
-const PIECE = 8192;
-
-/**
- * The `size` bytes that `pieces` spell. No piece ends in an escape, or is longer than `PIECE`.
- * `ranking` has every byte, the commonest first.
- */
-export function fromSpelling(pieces: readonly string[], ranking: readonly number[], size: number) {
-  // A row of 128 for a letter alone, and one for a letter after each escape.
-  const meanings = new Uint8Array(3 * 128);
-  ranking.forEach((byte, rank) => {
-    meanings[Math.floor(rank / LETTERS.length) * 128 + LETTERS.charCodeAt(rank % LETTERS.length)] = byte;
-  });
-  const [bytes, codes, ascii] = [new Uint8Array(size), new Uint8Array(PIECE), new TextEncoder()];
-  let end = 0;
-  for (const piece of pieces) end = readPiece(codes, ascii.encodeInto(piece, codes).written, meanings, bytes, end);
-  return bytes;
+export interface Spelling {
+  /** Of the module, in bytes. */
+  size: number;
+  /** The symbols, the commonest first. An opcode whose local is kept apart has 256 added. */
+  ranking: readonly number[];
+  /** None ends in an escape, or is longer than `PIECE`. */
+  pieces: readonly string[];
+  /** A character for each local that is kept apart, and one for padding. */
+  locals: string;
 }
 
-/** It is short and called often, so engines optimise it early. It has no branch, as escapes come at random. */
-function readPiece(codes: Uint8Array, length: number, meanings: Uint8Array, bytes: Uint8Array, start: number): number {
-  let end = start;
+const LETTERS = " !#%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_abcdefghijklmnopqrstuvwxyz{|";
+const PIECE = 4096;
+
+export function fromSpelling({ size, ranking, pieces, locals }: Spelling): Uint8Array<ArrayBuffer> {
+  // `next row << 10 | bytes written << 8 | first byte`, in a row of 128 for a letter alone and one for after each escape.
+  const table = new Int32Array(3 * 128);
+  table.set([128 << 10, 256 << 10], "}".charCodeAt(0));
+  ranking.forEach((symbol, rank) => {
+    table[Math.floor(rank / LETTERS.length) * 128 + LETTERS.charCodeAt(rank % LETTERS.length)] = 256 + symbol;
+  });
+  const ascii = new TextEncoder();
+  const [codes, operands, bytes] = [new Uint8Array(PIECE), ascii.encode(locals), new Uint8Array(size + 1)];
+  const places = Int32Array.of(0, 0);
+  for (const piece of pieces) readPiece(codes, ascii.encodeInto(piece, codes).written, table, operands, bytes, places);
+  return bytes.subarray(0, size);
+}
+
+/**
+ * It is short and called often, so engines optimise it early. It has no branch, as the kinds of symbol come at random:
+ * two bytes are always written, and the next symbol overwrites those that were too many.
+ */
+function readPiece(
+  codes: Uint8Array,
+  length: number,
+  table: Int32Array,
+  operands: Uint8Array,
+  bytes: Uint8Array,
+  places: Int32Array,
+): void {
+  let end = places[0];
+  let used = places[1];
   for (let at = 0, row = 0; at < length; at++) {
-    const code = codes[at];
-    // -1 for an escape, whose byte the next one overwrites, and 0 for a letter.
-    const isEscape = (LAST_LETTER - code) >> 31;
-    bytes[end] = meanings[row + code];
-    end += 1 + isEscape;
-    row = ((code - LAST_LETTER) << 7) & isEscape;
+    const entry = table[row + codes[at]];
+    bytes[end] = entry;
+    // The character `(` is local 0.
+    bytes[end + 1] = operands[used] - 0x28;
+    end += (entry >> 8) & 3;
+    used += (entry >> 9) & 1;
+    row = entry >> 10;
   }
-  return end;
+  places[0] = end;
+  places[1] = used;
 }

@@ -1,5 +1,5 @@
 // Spells a list of merges as bindings/engine/src/bundled.rs reads it. That file explains the form.
-import { PLAIN_CHARACTERS as CHARACTERS } from "./inline.js";
+import { PLAIN_CHARACTERS as CHARACTERS } from "./spelling.js";
 
 const DIGITS = CHARACTERS.slice(0, 64);
 const sizeOf = (digits) => 64 ** digits;

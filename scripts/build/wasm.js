@@ -12,7 +12,13 @@ const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "reference-
 
 // Left alone, wasm-opt undoes `#[inline(never)]`, and V8 then spends tens of megabytes on optimising huge functions.
 // The first kilobyte is the far end of Rust's stack; if it is unused, small offsets can be folded into loads.
-const OPTIMIZE = ["-O3", "--low-memory-unused", "--one-caller-inline-max-function-size=50"];
+// In the order of their names, functions lie beside their like, which compresses better.
+const OPTIMIZE = [
+  "-O3",
+  "--low-memory-unused",
+  "--one-caller-inline-max-function-size=50",
+  "--reorder-functions-by-name",
+];
 
 /** For each mode of the build, its changes to cargo's release profile and its flags for wasm-opt. */
 const MODES = {
@@ -28,21 +34,24 @@ const MODES = {
   },
 };
 
+const FOR_SIZE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "z" }, optimize: ["-Oz"] };
+
+/** Between the two: the hot loops are still inlined. */
+const LITE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "s" }, optimize: OPTIMIZE.with(0, "-Oz") };
+
 /**
- * The wasm modules, each a `crate` of bindings/. Each is compiled again when a path that it `uses` changes, but for those that it `ignores`.
- * One that is `small` gives up some speed for size. One with `features` has those in place of the default ones.
+ * The wasm modules, each a `crate` of bindings/. Each is compiled again when a path that it `uses` changes, but for
+ * those that it `ignores`. It may have `features` in place of the default ones, and settings of its own for `release`.
  */
 const CRATES = {
   engine: { uses: ["build", "src"], ignores: ["src/train", "src/chat"] },
-  lite: { crate: "engine", features: [], uses: ["build", "src"], ignores: ["src/train", "src/chat"], small: true },
+  lite: { crate: "engine", features: [], uses: ["build", "src"], ignores: ["src/train", "src/chat"], release: LITE },
   train: { uses: ["build", "src"], ignores: ["src/chat"] },
-  chat: { uses: ["src/chat", "src/format/json", "src/error.rs", "src/limits.rs", "src/reserve.rs"], small: true },
+  chat: { uses: ["src/chat", "src/format/json", "src/error.rs", "src/limits.rs", "src/reserve.rs"], release: FOR_SIZE },
   jsonl: { uses: [] },
 };
 
 export const MODULES = Object.keys(CRATES);
-
-const FOR_SIZE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "z" }, optimize: ["-Oz"] };
 
 function sourcesOf(name) {
   const { crate = name, uses, ignores = [] } = CRATES[name];
@@ -87,7 +96,7 @@ export async function buildWasm(name, mode) {
   const key = `${name}-${fingerprint(sourcesOf(name))}`;
   // A finished release build is quicker than a quick one.
   const chosen = mode === "quick" && isStored(`${key}-release`) ? "release" : mode;
-  const settings = chosen === "release" && CRATES[name].small ? FOR_SIZE : MODES[chosen];
+  const settings = CRATES[name][chosen] ?? MODES[chosen];
   const folder = await stored(`${key}-${chosen}`, (draft) => compile(name, settings, draft));
   cpSync(folder, generated, { recursive: true });
 }

@@ -65,8 +65,8 @@ describe("Chromium", () => {
     expect(await pageOutput(join(app.folder, "dist"), "")).toEqual(EXPECTED);
 
     const code = output.map((chunk) => chunk.code ?? "").join("");
-    // The engine is spelled in pieces, and a vocabulary has four long parts.
-    expect(code.match(/new WebAssembly\.Module\([\w$]+\(/g)).toHaveLength(1);
+    // Two engines, the whole and the lite, share one vocabulary, which has four long parts.
+    expect(code.match(/new WebAssembly\.Module\([\w$]+\(/g)).toHaveLength(2);
     expect(code.match(/[^"'`]{20000,}/g)).toHaveLength(4);
   });
 
@@ -101,7 +101,7 @@ describe("the tarball", () => {
 
   test("carries the licences of what it bundles", () => {
     const notice = readFileSync(join(installed, "THIRD-PARTY-LICENSES.md"), "utf8");
-    for (const name of ["OpenAI", "Unicode", "@huggingface/jinja", "oniguruma-to-es", "wasm-bindgen", "hashbrown"]) {
+    for (const name of ["OpenAI", "Unicode", "minijinja", "wasm-bindgen", "hashbrown"]) {
       expect(notice).toMatch(new RegExp(`^## .*${name}`, "m"));
     }
     expect(readFileSync(join(installed, "LICENSE"), "utf8")).toContain("MIT License");

@@ -12,7 +12,12 @@ const bert = recorded("loading");
 const openai = recorded("encodings");
 
 /** What tests/packaging/app/check.js must give, wherever it runs. */
-export const EXPECTED = { count: openai.encodings.o200k_base.plain.length, ids: bert.ids, isOneClass: true };
+export const EXPECTED = {
+  count: openai.encodings.o200k_base.plain.length,
+  lite: openai.encodings.o200k_base.plain,
+  ids: bert.ids,
+  isOneClass: true,
+};
 
 /** The environment of a user's shell: without what the running npm script and Vitest have added. */
 export const userEnv = Object.fromEntries(

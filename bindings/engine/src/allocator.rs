@@ -3,9 +3,14 @@
 //! It is kept out of line. Link-time optimisation would otherwise copy its checks into every drop
 //! and every growth of a vector, which makes the module larger and no faster.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::ptr::null_mut;
-use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+use core::alloc::{GlobalAlloc, Layout};
+use core::ptr::null_mut;
+use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+// It is the very allocator that `std` has for wasm.
+#[cfg(not(feature = "whole"))]
+use dlmalloc::GlobalDlmalloc as System;
+#[cfg(feature = "whole")]
+use std::alloc::System;
 
 /// Large buffers ask before they grow, but small allocations cannot, and the error that refuses a
 /// call is one of them. So the first small one to fail is given this block's room.

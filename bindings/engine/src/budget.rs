@@ -2,6 +2,7 @@
 
 use crate::call::{Call, with_call};
 use crate::{choices::Keep, failure::Outcome, options::Field, tokenizers::Handle};
+use alloc::{vec, vec::Vec};
 use subword::budget;
 use wasm_bindgen::prelude::*;
 

@@ -10,6 +10,7 @@
 
 use crate::state::{State, with_state};
 use crate::{failure::Outcome, inbox::ranges, tokenizers::Handle};
+use alloc::{vec, vec::Vec};
 use subword::reserve::{check_room, with_room};
 use subword::spec::{AddedToken, Bpe, Decoder, Merge, Model, Pattern, PreTokenizer};
 use subword::spec::{SplitBehavior, Vocab};

@@ -2,7 +2,7 @@
 
 use crate::allocator;
 use js_sys::{JsString, Object, Reflect};
-use std::sync::OnceLock;
+use once_cell::race::OnceBox;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -17,14 +17,23 @@ extern "C" {
     fn note_panic(this: &Host, message: &str);
 }
 
-static HOST: OnceLock<Host> = OnceLock::new();
+static HOST: OnceBox<Host> = OnceBox::new();
 
 /// Must come before any other call.
 #[wasm_bindgen]
 pub fn connect(host: Host) {
-    HOST.get_or_init(|| host);
+    HOST.get_or_init(|| host.into());
+    #[cfg(feature = "whole")]
     std::panic::set_hook(Box::new(|panic| self::host().note_panic(&panic.to_string())));
     allocator::keep_spare();
+}
+
+/// The lite engine does not say why it panicked, as the messages and their places would be a tenth
+/// of its size. The whole one gives the same answers, and so serves to find out.
+#[cfg(not(feature = "whole"))]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    core::arch::wasm32::unreachable()
 }
 
 pub fn host() -> &'static Host {

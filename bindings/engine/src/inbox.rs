@@ -1,6 +1,7 @@
 //! The buffer that JavaScript writes texts, files and ids into, back to back.
 
-use std::ops::Range;
+use alloc::vec::Vec;
+use core::ops::Range;
 use subword::{Result, reserve::with_room};
 
 /// It is made of words so that ids are aligned. They are left uninitialised, so that room which is
@@ -23,7 +24,7 @@ impl Inbox {
         assert!(range.start <= range.end && range.end <= 4 * self.0.capacity());
         let first = self.0.as_ptr().cast::<u8>();
         // SAFETY: the range lies within the allocation, and the package has written all of it.
-        unsafe { std::slice::from_raw_parts(first.add(range.start), range.len()) }
+        unsafe { core::slice::from_raw_parts(first.add(range.start), range.len()) }
     }
 
     /// The text in `range`, which the package says it has just written.
@@ -31,7 +32,7 @@ impl Inbox {
     pub fn text(&self, range: Range<usize>) -> &str {
         // SAFETY: the package writes texts only with `TextEncoder`, which gives whole characters
         // of valid UTF-8, and passes only the ends that it reports.
-        unsafe { std::str::from_utf8_unchecked(self.bytes(range)) }
+        unsafe { core::str::from_utf8_unchecked(self.bytes(range)) }
     }
 
     /// The first `count` words, which the package says it has just written.
@@ -43,5 +44,5 @@ impl Inbox {
 
 /// The ranges of items that lie back to back, given where each ends.
 pub fn ranges(ends: &[usize]) -> impl Iterator<Item = Range<usize>> {
-    ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
+    ends.iter().scan(0, |start, &end| Some(core::mem::replace(start, end)..end))
 }

@@ -3,7 +3,9 @@
 //! A tokenizer is a handle. On the hot calls, JavaScript writes texts straight into a buffer that
 //! stays in place, and reads the results from where they lie, so nothing is allocated here.
 
-#![cfg_attr(not(feature = "whole"), allow(dead_code))]
+#![cfg_attr(not(feature = "whole"), no_std, allow(dead_code))]
+
+extern crate alloc;
 
 // How a call arrives and returns.
 mod allocator;

@@ -2,6 +2,7 @@
 
 use crate::state::{Scratch, cancel_loan, with_state};
 use crate::{allocator, failure::Outcome, inbox::Inbox, tokenizers::Handle};
+use alloc::vec::Vec;
 use subword::limits::{MAX_FILE_BYTES, MAX_TEXT_BYTES};
 use subword::reserve::{self, TryGrow};
 use wasm_bindgen::prelude::*;

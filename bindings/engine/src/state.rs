@@ -1,7 +1,8 @@
 //! All that outlives a call. A call leaves nothing here that changes the answer of another.
 
 use crate::{failure::Failure, inbox::Inbox, tokenizers::Tokenizers, utf16::Utf16Index};
-use std::cell::{Cell, UnsafeCell};
+use alloc::{string::String, vec::Vec};
+use core::cell::{Cell, UnsafeCell};
 use subword::inputs::Batch;
 
 #[derive(Default)]

@@ -22,7 +22,7 @@ impl EncodeStream {
     pub fn new(handle: Handle, flags: u32) -> Outcome<EncodeStream> {
         with_call(handle, flags, |call| {
             let stream = inputs::EncodeStream::new(&call.options.for_encoding())?;
-            Ok(Self { stream, ids: std::ptr::null() })
+            Ok(Self { stream, ids: core::ptr::null() })
         })
     }
 

@@ -1,6 +1,7 @@
 //! The open tokenizers, by handle.
 
 use crate::failure::{Failure, Outcome};
+use alloc::{boxed::Box, vec::Vec};
 use subword::{Error, ErrorKind, Tokenizer, reserve::TryGrow};
 
 /// Names a tokenizer: `uses << SLOT_BITS | slot`, where `uses` counts those that had the slot

@@ -1,5 +1,6 @@
 //! From byte offsets, which the core gives, to the UTF-16 offsets that index a JavaScript string.
 
+use alloc::vec::Vec;
 use subword::{Result, reserve::Reserve};
 use wide::i8x16;
 
