@@ -10,9 +10,9 @@ use crate::{
     error::{bail, error},
     format::{json::Quoted, vocabulary::MergeBuilder},
     spec::{
-        Algorithm, Bpe, Decoder, Merge, Metaspace, Model, Normalizer, Pattern, PieceKind, PreTokenizer,
-        Prepend, SentencePiece, SentencePieceNormalizer, Spec, SplitBehavior, Unigram, Vocab,
-        WordPiece, byte_of_token,
+        Algorithm, Bpe, Decoder, Merge, Metaspace, Model, Normalizer, Pattern, PieceKind,
+        PreTokenizer, Prepend, SentencePiece, SentencePieceNormalizer, Spec, SplitBehavior,
+        Unigram, Vocab, WordPiece, byte_of_token,
     },
 };
 use alloc::{format, string::String, vec, vec::Vec};
