@@ -49,17 +49,16 @@ impl Controls {
     #[inline]
     pub fn are_among(&self, ids: &[u32], word: &[u8]) -> bool {
         self.are_in_model
-            && ids.iter().any(|&id| self.ids.contains(id) && self.is_spelled(id, word))
+            && ids.iter().any(|&id| self.ids.contains(id))
+            && self.are_spelled(ids, word)
     }
 
+    /// The word may be a whole text with many unknown tokens, so it is searched only once.
     #[inline(never)]
-    fn is_spelled(&self, id: u32, word: &[u8]) -> bool {
-        match &self.unknown {
-            Some((unknown, text)) if *unknown == id => {
-                !text.is_empty() && word.windows(text.len()).any(|window| window == text)
-            }
-            _ => true,
-        }
+    fn are_spelled(&self, ids: &[u32], word: &[u8]) -> bool {
+        let Some((unknown, text)) = &self.unknown else { return true };
+        ids.iter().any(|id| id != unknown && self.ids.contains(*id))
+            || !text.is_empty() && word.windows(text.len()).any(|window| window == text)
     }
 }
 
