@@ -2,6 +2,7 @@
 
 import { createReadStream } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import type { TokenizerError } from "../errors.ts";
 
 /** The most of one text that is held, since the engine would refuse more. */
 const MAX_TEXT_LENGTH = 256 << 20;
@@ -19,20 +20,38 @@ export function nameOf(file: string): string {
   return file === "-" ? "standard input" : file;
 }
 
+/** The refusal of a file that is not UTF-8 text. */
+export class NotText extends Error {
+  /** What it seems to be instead. */
+  readonly content: "binary" | "other encoding";
+
+  constructor(content: NotText["content"], explanation: string) {
+    super(`this is not UTF-8 text${explanation}`);
+    this.content = content;
+  }
+}
+
+const notUtf8 = () => new NotText("other encoding", "; convert it first, with iconv for instance");
+
+/** For a call that was given a file's bytes, the only invalid argument is a text that is not UTF-8. */
+export const notTextOr = (error: unknown) =>
+  (error as TokenizerError).code === "INVALID_ARGUMENT" ? notUtf8() : error;
+
 /** An error that names `file`, without the system's codes and call names. */
 export function fileError(file: string, cause: unknown): Error {
   const { errno, code, message } = cause as NodeJS.ErrnoException;
-  const reason =
-    code === "ERR_ENCODING_INVALID_ENCODED_DATA"
-      ? "this is not UTF-8 text; convert it first, with iconv for instance"
-      : (getSystemErrorMap().get(errno ?? 0)?.[1] ?? message);
+  let reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") reason = notUtf8().message;
+  // zlib's numbers are not the system's.
+  if (code?.startsWith("Z_")) reason = `the gzipped data is damaged or cut short (${message})`;
   return new Error(`${nameOf(file)}: ${reason}`, { cause });
 }
 
 /** Whether the bytes start with UTF-16's byte-order mark, or with Latin text that has a NUL beside each letter. */
-export function looksLikeUtf16(bytes: Uint8Array): boolean {
+function looksLikeUtf16(bytes: Uint8Array): boolean {
   if (bytes[0] + bytes[1] === 0xff + 0xfe) return true;
   const head = bytes.subarray(0, 512);
+  if (!head.includes(0)) return false;
   const [even, odd] = [0, 1].map((side) => head.filter((byte, at) => byte === 0 && at % 2 === side).length);
   return head.length >= 4 && Math.max(even, odd) > head.length / 4 && Math.min(even, odd) === 0;
 }
@@ -40,14 +59,14 @@ export function looksLikeUtf16(bytes: Uint8Array): boolean {
 /** Refuses bytes from `offset` in a file that are no text, though they may be valid UTF-8. A pipe may hold NULs. */
 export function checkText(file: string, bytes: Buffer, offset: number): void {
   const advice = "convert it first: iconv -f UTF-16 -t UTF-8";
-  if (offset === 0 && looksLikeUtf16(bytes)) throw new Error(`this is not UTF-8 text, but probably UTF-16; ${advice}`);
+  if (offset === 0 && looksLikeUtf16(bytes)) throw new NotText("other encoding", `, but probably UTF-16; ${advice}`);
   const nul = file === "-" ? -1 : bytes.indexOf(0);
   if (nul < 0) return;
   const cause =
     offset === 0 && isGzip(bytes)
       ? "it is gzipped; unpack it first"
       : `it is probably binary. If it is UTF-16, ${advice}`;
-  throw new Error(`this is not UTF-8 text: byte ${offset + nul} is a NUL, so ${cause}`);
+  throw new NotText("binary", `: byte ${offset + nul} is a NUL, so ${cause}`);
 }
 
 export const isGzip = (bytes: Uint8Array) => bytes[0] === 0x1f && bytes[1] === 0x8b;

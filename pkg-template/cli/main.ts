@@ -4,6 +4,7 @@
 import { type Command, describe, parse, UsageError } from "./command.ts";
 import { convert } from "./convert.ts";
 import { count } from "./count.ts";
+import { dataset } from "./dataset.ts";
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
 import { MODEL_HELP } from "./model.ts";
@@ -11,7 +12,7 @@ import { show } from "./show.ts";
 import { report } from "./terminal.ts";
 import { train } from "./train.ts";
 
-const COMMANDS = new Map<string, Command>(Object.entries({ count, show, encode, decode, train, convert }));
+const COMMANDS = new Map<string, Command>(Object.entries({ count, show, encode, decode, dataset, train, convert }));
 
 const OVERVIEW = `Usage: subword COMMAND [OPTION…]
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import {
   closeSync,
   fchmodSync,
+  fdatasync,
   fstatSync,
   fsyncSync,
   openSync,
@@ -12,13 +13,19 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  writeSync,
 } from "node:fs";
+import { promisify } from "node:util";
 import { orNothing } from "../pretrained/node.ts";
 import { UsageError } from "./command.ts";
 import { fileError, nameOf } from "./input.ts";
 import { escapeControls } from "./terminal.ts";
 
-export type Write = (data: string | Uint8Array) => Promise<void>;
+/** Appends, unless it is given a `position` in a file to write over. */
+export type Write = (data: string | Uint8Array, position?: number) => Promise<void>;
+
+/** A large file goes to the disk in steps of this size while the work goes on, and not all at the end. */
+const FLUSH_BYTES = 32 << 20;
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -70,17 +77,41 @@ export async function withOutput(
   if (draft) track(draft);
   // The umask has had its say in `open`.
   if (draft && existing) orNothing(() => fchmodSync(descriptor, existing.mode));
+  const flusher = backgroundFlusher(descriptor);
   try {
     try {
-      await work(async (data) => attempt(() => writeFileSync(descriptor, data)));
+      await work(async (data, position) => {
+        if (position === undefined) attempt(() => writeFileSync(descriptor, data));
+        else attempt(() => writeSync(descriptor, Buffer.from(data), 0, null, position));
+        if (draft) flusher.note(data.length);
+      });
+      await flusher.finish().catch((error) => Promise.reject(fileError(file, error)));
       if (draft) attempt(() => fsyncSync(descriptor));
     } finally {
+      await flusher.finish().catch(() => {});
       closeSync(descriptor);
     }
     if (draft) attempt(() => renameSync(draft, target));
   } finally {
     if (draft) rmSync(draft, { force: true });
   }
+}
+
+function backgroundFlusher(descriptor: number) {
+  let [unflushed, isFlushing, flushed] = [0, false, Promise.resolve()];
+  return {
+    note(bytes: number): void {
+      unflushed += bytes;
+      if (unflushed < FLUSH_BYTES || isFlushing) return;
+      [unflushed, isFlushing] = [0, true];
+      flushed = promisify(fdatasync)(descriptor).then(() => {
+        isFlushing = false;
+      });
+      // The system reports a failed write only once, so `finish` gives this failure.
+      flushed.catch(() => {});
+    },
+    finish: () => flushed,
+  };
 }
 
 function track(draft: string): void {

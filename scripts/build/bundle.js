@@ -21,7 +21,7 @@ export const FLAVOURS = {
 
 /** The source of each output file: the exports map's entries and the CLI. */
 function entriesOf(flavour) {
-  const entries = flavour === "node" ? { cli: "cli/main.ts" } : {};
+  const entries = flavour === "node" ? { cli: "cli/main.ts", "cli-worker": "cli/corpus/worker.ts" } : {};
   for (const { types, module } of Object.values(readJson(join(root, "package.json")).exports)) {
     if (types) entries[basename(module, ".js")] = types.import.replace("./pkg/types/", "").replace(".d.ts", ".ts");
   }
