@@ -1,4 +1,7 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { pkg } from "../../scripts/build/system.js";
 import { launchChromium } from "../support/browser.js";
@@ -62,4 +65,35 @@ test("a path is relative to the page", async () => {
     code: "NOT_FOUND",
     message: `${site.url}missing.json does not exist`,
   });
+});
+
+test("an extension or an app loads its own files, where a missing one fails the fetch", async () => {
+  const loaded = await page.evaluate(
+    async ([json, text]) => {
+      const fetch = async (url) => {
+        if (url === "capacitor://localhost/bert/tokenizer.json") return new Response(json);
+        throw new TypeError("Failed to fetch");
+      };
+      return [...(await self.Tokenizer.fromPretrained("capacitor://localhost/bert", { fetch })).encode(text)];
+    },
+    [`${json}`, text],
+  );
+  expect(loaded).toEqual(ids);
+});
+
+test("a file: page resolves a path beside itself", async () => {
+  const entry = join(pkg, "web/index.js");
+  const { outputFiles } = await build({ entryPoints: [entry], bundle: true, globalName: "subword", write: false });
+  await page.goto(pathToFileURL(join(pkg, "package.json")).href);
+  await page.addScriptTag({ content: outputFiles[0].text });
+  const loaded = await page.evaluate(
+    async ([json, text]) => {
+      // Electron lets a page fetch such files, and Chromium does not.
+      const fetch = async (url) =>
+        url === new URL("bert.json", location.href).href ? new Response(json) : Response.error();
+      return [...(await self.subword.Tokenizer.fromPretrained("./bert.json", { fetch })).encode(text)];
+    },
+    [`${json}`, text],
+  );
+  expect(loaded).toEqual(ids);
 });

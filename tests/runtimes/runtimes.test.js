@@ -2,6 +2,7 @@
 // and needs `deno`, `bun` and `firefox` on PATH.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
@@ -10,17 +11,25 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { root } from "../../scripts/build/system.js";
 import { createApplication, EXPECTED, outputOf, userEnv } from "../support/application.js";
 import { launchChromium } from "../support/browser.js";
-import { hubFolder } from "../support/hub.js";
+import { hubFile, hubFolder } from "../support/hub.js";
+import { mockHub } from "../support/mock-hub.js";
 import { recorded } from "../support/recorded.js";
 import { serve, serveFolder } from "../support/server.js";
 import { temporaryFolder } from "../support/temporary.js";
 
 const EXPECTED_HEAVY = { counts: [EXPECTED.count, EXPECTED.count], hasLearnt: true };
+const EXPECTED_ALL = { ...EXPECTED, loaded: EXPECTED.ids };
 const QUIET = { NEXT_TELEMETRY_DISABLED: "1", DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" };
 
 const app = await createApplication("tests/runtimes/apps");
 const browser = await launchChromium();
-afterAll(() => browser.close().then(app.remove));
+const hub = await mockHub({
+  "tokenizer.json": readFileSync(await hubFile(recorded("loading").model, "tokenizer.json")),
+});
+writeFileSync(join(app.folder, "server.js"), `export default ${JSON.stringify(hub.folderUrl)};`);
+// Keeps the downloads out of the developer's own cache.
+userEnv.HF_HOME = join(app.folder, "cache");
+afterAll(() => Promise.all([browser.close(), hub.close()]).then(app.remove));
 
 const bin = (name) => join(app.folder, "node_modules/.bin", name);
 const printed = async (command, ...args) => JSON.parse(await app.run(command, args, QUIET));
@@ -58,7 +67,7 @@ async function served(folder) {
 describe("Vite", () => {
   test("serves it in development, with training and the pool", async () => {
     const url = await startServer(bin("vite"), "--host", "127.0.0.1");
-    expect(await outputOf(browser, url)).toEqual(EXPECTED);
+    expect(await outputOf(browser, url)).toEqual(EXPECTED_ALL);
     expect(await outputOf(browser, `${url}heavy.html`)).toEqual(EXPECTED_HEAVY);
   });
 
@@ -72,27 +81,35 @@ describe("Vite", () => {
 
 test("webpack", async () => {
   await app.run(bin("webpack"), ["--mode", "production", "--entry", "./page.js", "--output-path", "packed"]);
-  expect(await outputOf(browser, `${await served(app.folder)}webpack.html`)).toEqual(EXPECTED);
+  expect(await outputOf(browser, `${await served(app.folder)}webpack.html`)).toEqual(EXPECTED_ALL);
 });
 
 test.each(["--turbopack", "--webpack"])("Next.js %s: server, edge and client", async (bundler) => {
   await app.run(bin("next"), ["build", "next", bundler], QUIET);
   const url = await startServer(bin("next"), "start", "next", "--hostname", "127.0.0.1", "--port", "0");
-  expect(await (await fetch(`${url}server`)).json()).toEqual(EXPECTED);
-  for (const page of ["edge", "client"]) expect(await outputOf(browser, url + page), page).toEqual(EXPECTED);
+  expect(await (await fetch(`${url}server`)).json()).toEqual(EXPECTED_ALL);
+  for (const page of ["edge", "client"]) expect(await outputOf(browser, url + page), page).toEqual(EXPECTED_ALL);
 });
 
 test.each(["node", "jsdom"])("Jest in its %s environment", async (environment) => {
-  const env = { EXPECTED: JSON.stringify(EXPECTED), MODEL_FOLDER: await hubFolder(recorded("loading").model) };
+  const env = {
+    EXPECTED: JSON.stringify(EXPECTED),
+    MODEL_FOLDER: await hubFolder(recorded("loading").model),
+    MODEL_URL: hub.folderUrl,
+  };
   const report = await app.run(bin("jest"), ["--json", "--env", environment, "--testMatch", "**/jest.check.cjs"], env);
-  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 3 });
+  expect(JSON.parse(report)).toMatchObject({ success: true, numPassedTests: 4 });
 });
 
-test("workerd", async () => expect(await printed("node", "workerd.js")).toEqual(EXPECTED));
+test("workerd", async () => expect(await printed("node", "workerd.js")).toEqual(EXPECTED_ALL));
 
 test("Deno, with no permissions", async () => expect(await printed("deno", "run", "print.js")).toEqual(EXPECTED));
 
-test("Bun", async () => expect(await printed("bun", "print.js")).toEqual(EXPECTED));
+test("Deno, with only the network", async () => {
+  expect(await printed("deno", "run", "--allow-net=127.0.0.1", "print-all.js")).toEqual(EXPECTED_ALL);
+});
+
+test("Bun", async () => expect(await printed("bun", "print-all.js")).toEqual(EXPECTED_ALL));
 
 test.each([["deno", "run", "--allow-read", "--allow-sys"], ["bun"]])(
   "%s trains and runs the pool",
@@ -101,7 +118,10 @@ test.each([["deno", "run", "--allow-read", "--allow-sys"], ["bun"]])(
   },
 );
 
-test("Firefox", async () => {
+test.each([
+  ["plain.html", EXPECTED],
+  ["loading.html", EXPECTED.ids],
+])("Firefox opens %s", async (page, expected) => {
   let deliver;
   const report = new Promise((resolve) => {
     deliver = resolve;
@@ -131,9 +151,9 @@ test("Firefox", async () => {
     "--headless",
     "--profile",
     profile,
-    `${await served(app.folder)}plain.html?${inbox.url}report`,
+    `${await served(app.folder)}${page}?${inbox.url}report`,
   ]);
-  expect(await Promise.race([report, closed])).toEqual(EXPECTED);
+  expect(await Promise.race([report, closed])).toEqual(expected);
 });
 
 test("installing the last commit from a git URL gives the package and its command", async () => {

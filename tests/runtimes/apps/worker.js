@@ -1,3 +1,3 @@
-import { check } from "./check.js";
+import { checkAll } from "./check-all.js";
 
-export default { fetch: () => Response.json(check()) };
+export default { fetch: async () => Response.json(await checkAll()) };

@@ -1,9 +1,9 @@
 "use client";
 import { useEffect, useState } from "react";
-import { check } from "../../../check.js";
+import { checkAll } from "../../../check-all.js";
 
 export default function Page() {
   const [result, setResult] = useState();
-  useEffect(() => setResult(check()), []);
+  useEffect(() => void checkAll().then(setResult), []);
   return <output>{JSON.stringify(result)}</output>;
 }

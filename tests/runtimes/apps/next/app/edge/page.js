@@ -1,8 +1,8 @@
-import { check } from "../../../check.js";
+import { checkAll } from "../../../check-all.js";
 
 export const runtime = "edge";
 
 // A page, since Next 16 cannot build any edge route handler with webpack.
-export default function Page() {
-  return <output>{JSON.stringify(check())}</output>;
+export default async function Page() {
+  return <output>{JSON.stringify(await checkAll())}</output>;
 }

@@ -1,4 +1,4 @@
-import { check } from "../../../check.js";
+import { checkAll } from "../../../check-all.js";
 
 export const dynamic = "force-dynamic";
-export const GET = () => Response.json(check());
+export const GET = async () => Response.json(await checkAll());

@@ -1,0 +1,3 @@
+import { checkAll } from "./check-all.js";
+
+console.log(JSON.stringify(await checkAll()));
