@@ -22,7 +22,7 @@ useRust();
 run("rustfmt", ["--check", "--edition", "2024", ...ask("git", ["ls-files", "*.rs"]).split("\n")]);
 const denyWarnings = ["--", "-D", "warnings"];
 run("cargo", ["clippy", "--workspace", "--all-targets", ...denyWarnings]);
-// Again as they ship: with SIMD, 32-bit sizes and no general regex engine.
+// Again as they ship: with SIMD and 32-bit sizes.
 run("cargo", ["clippy", "--target", TARGET, "--workspace", "--exclude", "subword", ...denyWarnings]);
 run("cargo", ["clippy", "--target", TARGET, "--package", "subword-engine", "--no-default-features", ...denyWarnings]);
 run("cargo", ["clippy", "--manifest-path", "fuzz/Cargo.toml", "--target-dir", "target", ...denyWarnings]);

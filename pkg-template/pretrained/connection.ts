@@ -96,6 +96,8 @@ export class Connection {
 
   /** A response's body, with a report after each part. A GGUF file is cut off after its head. */
   async readBody(response: Response, address: string, report?: (loaded: number) => void): Promise<Uint8Array> {
+    // A GGUF file may be of any size, and go by any name but these.
+    if (/\.(json|txt|model|tiktoken)$/i.test(address)) checkFileSize(address, statedSize(response) ?? 0);
     const reader = response.body?.getReader();
     const received = new Received();
     try {
