@@ -68,7 +68,7 @@ type PackedColumns = [
 
 function idOf(tokenizer: Tokenizer, option: string, token: string | undefined): number {
   if (token === undefined) {
-    throw new TokenizerError("INVALID_ARGUMENT", `the model names no token to use as ${option}; pass that option`);
+    throw new TokenizerError("INVALID_ARGUMENT", `the model names no token to use as ${option}`, { option });
   }
   const id = tokenizer.tokenToId(checkString(option, token));
   if (id === undefined) throw mustBe(option, "a token of the vocabulary", token);
