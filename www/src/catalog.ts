@@ -8,7 +8,7 @@ export interface Entry {
 }
 
 export const BUNDLED: Entry[] = [
-  { name: "o200k_base", usedBy: "GPT-5, GPT-4o, o3", family: "Byte-level BPE" },
+  { name: "o200k_base", usedBy: "GPT-5, GPT-4.1, GPT-4o, o3", family: "Byte-level BPE" },
   { name: "o200k_harmony", usedBy: "gpt-oss", family: "Byte-level BPE" },
   { name: "cl100k_base", usedBy: "GPT-4, GPT-3.5, embeddings", family: "Byte-level BPE" },
   { name: "p50k_base", usedBy: "Codex, text-davinci-003", family: "Byte-level BPE" },
@@ -39,5 +39,16 @@ export function entryFor(name: string): Entry | undefined {
   return [...BUNDLED, ...ON_HUB].find((entry) => entry.name === name);
 }
 
-/** A Hub id. It is never a URL, so that a shared link cannot send the page to another host. */
-export const HUB_ID = /^\w[\w.-]{0,95}(\/\w[\w.-]{0,95})?$/;
+/** Lower case, and without the marks that people type in different ways: `GPT-4` is `gpt4`. */
+const plain = (text: string) => text.toLowerCase().replace(/[\s_-]/g, "");
+
+export const EXACT = 3;
+
+/** How well an entry answers a search, from 0 for not at all to {@link EXACT}. */
+export function relevance({ name, usedBy = "", family }: Partial<Entry> & { name: string }, search: string): number {
+  const aliases = [name, ...name.split("/").slice(1), ...usedBy.split(", ")].map(plain);
+  if (!search || aliases.includes(plain(search))) return EXACT;
+  if (aliases.some((alias) => alias.startsWith(plain(search)))) return 2;
+  const all = [...aliases, plain(family ?? "")].join(" ");
+  return Number(search.split(/\s+/).every((term) => all.includes(plain(term))));
+}

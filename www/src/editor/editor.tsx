@@ -1,8 +1,10 @@
+import { historyField, isolateHistory, redo, undo } from "@codemirror/commands";
 import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightWhitespace, placeholder } from "@codemirror/view";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { settings } from "../state/settings.ts";
-import { basics, type TokenHandlers, tokenEvents } from "./extensions.ts";
+import { useUndoKeys } from "../ui/undo-keys.ts";
+import { basics, dispatchTransactions, type TokenHandlers, tokenEvents } from "./extensions.ts";
 import { type Highlight, setHighlight } from "./highlight.ts";
 import "./editor.css";
 
@@ -16,24 +18,31 @@ interface Props extends Highlight, TokenHandlers {
 
 const whitespace = new Compartment();
 
+/** How each editable text was left, by its label, so that undo outlives the view. */
+const left = new Map<string, EditorState>();
+
 /** A text with its tokens drawn over it. Tokens of any other text than the one shown are ignored. */
 export function Editor(props: Props) {
   const { text, tokens, hovered, selected } = props;
   const host = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
-  const shown = useRef(text);
+  const before = useMemo(() => left.get(props.label), []);
+  const shown = useRef(useMemo(() => before?.doc.toString() ?? text, []));
   latest.current = props;
 
   const view = useMemo(() => {
     const reportChanges = EditorView.updateListener.of(({ docChanged, state }) => {
+      if (latest.current.onChange) left.set(props.label, state);
       if (!docChanged) return;
       shown.current = state.doc.toString();
       latest.current.onChange?.(shown.current);
     });
     return new EditorView({
-      doc: text,
+      doc: before?.doc ?? text,
+      dispatchTransactions,
       extensions: [
         basics,
+        before ? historyField.init(() => before.field(historyField)) : [],
         reportChanges,
         tokenEvents(() => latest.current),
         whitespace.of([]),
@@ -50,13 +59,17 @@ export function Editor(props: Props) {
   }, []);
 
   useLayoutEffect(() => {
-    if (text !== shown.current) view.dispatch({ changes: difference(shown.current, text) });
+    if (text !== shown.current) {
+      view.dispatch({ changes: difference(shown.current, text), annotations: isolateHistory.of("full") });
+    }
     if (!tokens || tokens.text === text) view.dispatch({ effects: setHighlight.of({ tokens, hovered, selected }) });
   }, [text, tokens, hovered, selected]);
 
   useLayoutEffect(() => {
     if (tokens?.text === text && selected !== undefined && !view.hasFocus) reveal(view, tokens.starts[selected] ?? 0);
   }, [selected]);
+
+  useUndoKeys(props.onChange && { undo: () => undo(view), redo: () => redo(view) });
 
   const showWhitespace = settings.whitespace.value;
   useLayoutEffect(() => {
@@ -66,11 +79,13 @@ export function Editor(props: Props) {
   return <div ref={host} class="editor" data-whitespace={showWhitespace} />;
 }
 
-/** Replacing only from the first difference on keeps the scroll position. */
+/** Replacing only what differs keeps the scroll position. */
 function difference(before: string, after: string) {
   let from = 0;
   while (from < before.length && before[from] === after[from]) from++;
-  return { from, to: before.length, insert: after.slice(from) };
+  let [to, end] = [before.length, after.length];
+  while (to > from && end > from && before[to - 1] === after[end - 1]) [to, end] = [to - 1, end - 1];
+  return { from, to, insert: after.slice(from, end) };
 }
 
 /** CodeMirror would scroll the whole page too, so it is asked only when the editor itself must move. */

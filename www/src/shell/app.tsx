@@ -1,11 +1,23 @@
 // The frame around the views.
 
-import { Columns2, GraduationCap, Grid3x3, Link, MessagesSquare, Network, SunMoon, Type, X } from "lucide-preact";
+import {
+  BookA,
+  Columns2,
+  GraduationCap,
+  Grid3x3,
+  Link,
+  MessagesSquare,
+  Network,
+  SunMoon,
+  Type,
+  X,
+} from "lucide-preact";
 import { isBundled } from "../catalog.ts";
 import { megabytes } from "../format.ts";
+import { addressOf } from "../state/history.ts";
 import { makeLink } from "../state/link.ts";
 import { notice } from "../state/notice.ts";
-import { type Settings, settings } from "../state/settings.ts";
+import { settings } from "../state/settings.ts";
 import { cancel, loading } from "../state/tokenizers.ts";
 import { Button, CopyButton } from "../ui/controls.tsx";
 import { Problem } from "../ui/layout.tsx";
@@ -15,6 +27,7 @@ import { CompareView } from "../views/compare/compare.tsx";
 import { InsideView } from "../views/inside/inside.tsx";
 import { TokensView } from "../views/tokens/tokens.tsx";
 import { TrainView } from "../views/train/train.tsx";
+import { VocabularyView } from "../views/vocabulary/vocabulary.tsx";
 import { DropZone } from "./drop-zone.tsx";
 import { CurrentTokenizer, Picker } from "./picker.tsx";
 import { toggleTheme } from "./theme.ts";
@@ -34,6 +47,13 @@ const VIEWS = {
     View: InsideView,
     title: "Look inside a token",
     lede: "Select one, and follow it through every stage.",
+  },
+  vocabulary: {
+    tab: "Vocab",
+    icon: BookA,
+    View: VocabularyView,
+    title: "Browse the vocabulary",
+    lede: "Every token that the model has, and how each is built.",
   },
   compare: {
     tab: "Compare",
@@ -102,15 +122,10 @@ function Tabs() {
   return (
     <nav aria-label="Views">
       {Object.entries(VIEWS).map(([view, { tab, icon: Icon }]) => (
-        <button
-          key={view}
-          type="button"
-          aria-current={view === settings.view.value && "page"}
-          onClick={() => (settings.view.value = view as Settings["view"])}
-        >
+        <a key={view} href={addressOf(view)} aria-current={view === settings.view.value && "page"}>
           <Icon aria-hidden />
           {tab}
-        </button>
+        </a>
       ))}
     </nav>
   );

@@ -1,18 +1,17 @@
 // Choosing a tokenizer: from the catalog, by any Hub id, or from files.
 
-import { signal, useSignal } from "@preact/signals";
-import { Check, ChevronsUpDown, FolderOpen, Search, SearchX } from "lucide-preact";
+import { useSignal } from "@preact/signals";
+import { Check, ChevronsUpDown, FileUp, FolderOpen, Search, SearchX } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { BUNDLED, type Entry, entryFor, HUB_ID, ON_HUB } from "../catalog.ts";
+import { BUNDLED, type Entry, EXACT, entryFor, ON_HUB, relevance } from "../catalog.ts";
 import { plural } from "../format.ts";
+import { hubPlaceOf, nameOf } from "../names.ts";
+import { choose, chooseFiles, picking, type Slot } from "../state/line-up.ts";
 import { settings } from "../state/settings.ts";
-import { choose, chooseFiles, current, loading, opened } from "../state/tokenizers.ts";
+import { current, loading, opened } from "../state/tokenizers.ts";
 import { FileButton } from "../ui/controls.tsx";
 import { Dialog, Empty } from "../ui/layout.tsx";
 import "./picker.css";
-
-/** The place in the line-up that the picker is open for, if it is open. */
-export const picking = signal<number>();
 
 type Option = Pick<Entry, "name"> & Partial<Entry>;
 
@@ -20,10 +19,16 @@ type Option = Pick<Entry, "name"> & Partial<Entry>;
 export function CurrentTokenizer() {
   const name = settings.tokenizers.value[0];
   const facts = current.value
-    ? [entryFor(name)?.family, plural(current.value.vocabSize, "token")]
+    ? [entryFor(name)?.family, plural(current.value.vocabSize, "id")]
     : [loading.value.has(name) ? "Opening…" : "Not open"];
   return (
-    <button type="button" class="current-tokenizer" aria-haspopup="dialog" onClick={() => (picking.value = 0)}>
+    <button
+      type="button"
+      class="current-tokenizer"
+      aria-haspopup="dialog"
+      data-slot={name}
+      onClick={() => (picking.value = name)}
+    >
       <span class="unseen">Tokenizer: </span>
       <strong>{name}</strong>
       <small>{facts.filter(Boolean).join(" · ")}</small>
@@ -33,11 +38,11 @@ export function CurrentTokenizer() {
 }
 
 export function Picker() {
-  const place = picking.value;
-  return place === undefined ? null : <PickerDialog place={place} onClose={() => (picking.value = undefined)} />;
+  const slot = picking.value;
+  return slot === undefined ? null : <PickerDialog slot={slot} onClose={() => (picking.value = undefined)} />;
 }
 
-function PickerDialog({ place, onClose }: { place: number; onClose: () => void }) {
+function PickerDialog({ slot, onClose }: { slot: Slot; onClose: () => void }) {
   const search = useSignal("");
   const active = useSignal(0);
   const groups = groupsFor(search.value.trim());
@@ -45,7 +50,11 @@ function PickerDialog({ place, onClose }: { place: number; onClose: () => void }
   const idOf = (option: Option) => `option-${options.indexOf(option)}`;
 
   const pick = ({ name }: Option) => {
-    void choose({ name }, place);
+    void choose({ name }, slot);
+    onClose();
+  };
+  const onFiles = (files: File[]) => {
+    void chooseFiles(files, slot);
     onClose();
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -71,7 +80,7 @@ function PickerDialog({ place, onClose }: { place: number; onClose: () => void }
           aria-expanded={options.length > 0}
           aria-controls="options"
           aria-activedescendant={options[active.value] && `option-${active.value}`}
-          placeholder="Search, or type any Hub id"
+          placeholder="Search, or paste any Hub id or address"
           autocapitalize="off"
           spellcheck={false}
           onKeyDown={onKeyDown}
@@ -93,7 +102,7 @@ function PickerDialog({ place, onClose }: { place: number; onClose: () => void }
                 onClick={() => pick(option)}
               >
                 <code>{option.name}</code>
-                {option.name === settings.tokenizers.value[place] && <Check aria-label="in use" />}
+                {option.name === slot && <Check aria-label="in use" />}
                 <span>{option.usedBy}</span>
                 <small>{option.family}</small>
               </div>
@@ -107,33 +116,33 @@ function PickerDialog({ place, onClose }: { place: number; onClose: () => void }
         </Empty>
       )}
       <footer>
-        <span>Or drop files on the page.</span>
-        <FileButton
-          icon={FolderOpen}
-          label="Open files"
-          onFiles={(files) => {
-            void chooseFiles(files, place);
-            onClose();
-          }}
-        />
+        <span>Or drop files or a folder here.</span>
+        <div class="buttons">
+          <FileButton icon={FileUp} label="Open files" onFiles={onFiles} />
+          <FileButton icon={FolderOpen} label="Open a folder" folder onFiles={onFiles} />
+        </div>
       </footer>
     </Dialog>
   );
 }
 
-function groupsFor(search: string): [title: string, members: Option[]][] {
-  const id = search.replace(/^https:\/\/huggingface\.co\//, "");
-  const terms = id.toLowerCase().split(/\s+/);
-  const matches = ({ name, usedBy, family }: Option) => {
-    return terms.every((term) => [name, usedBy, family].join(" ").toLowerCase().includes(term));
-  };
+/** The best match comes first, since Enter picks it. */
+function groupsFor(typed: string): [title: string, members: Option[]][] {
+  const place = hubPlaceOf(typed);
+  const search = place ? nameOf(place) : typed;
+  const isNew = place && !entryFor(search) && !opened.value.has(search);
+  const byId = { name: search };
+  // An id with an owner is meant as it stands, though a longer one in the catalog may start with it.
+  const score = (option: Option) =>
+    option !== byId ? relevance(option, search) : search.includes("/") ? EXACT - 0.5 : 0.5;
+  const ranked = (options: Option[]) => options.filter(score).sort((a, b) => score(b) - score(a));
+
   const own = [...opened.value.keys()].filter((name) => !entryFor(name)).map((name) => ({ name }));
-  const isNewId = HUB_ID.test(id) && !entryFor(id) && !opened.value.has(id);
   const groups: [string, Option[]][] = [
-    ["Yours", own.filter(matches)],
-    ["Built in", BUNDLED.filter(matches)],
-    ["From the Hugging Face Hub", ON_HUB.filter(matches)],
-    ["By its Hub id", isNewId ? [{ name: id }] : []],
+    ["Yours", ranked(own)],
+    ["Built in", ranked(BUNDLED)],
+    ["From the Hugging Face Hub", ranked(ON_HUB)],
+    ["By its Hub id", isNew ? [byId] : []],
   ];
-  return groups.filter(([, members]) => members.length > 0);
+  return groups.filter(([, members]) => members.length > 0).sort(([, [a]], [, [b]]) => score(b) - score(a));
 }

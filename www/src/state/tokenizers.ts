@@ -1,12 +1,14 @@
-// Which tokenizers are open, which are on their way, and which the views use.
+// Which tokenizers are open, and which are on their way.
 
-import { computed, effect, type Signal, signal, untracked } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import { messageOf } from "../format.ts";
+import { localName } from "../names.ts";
 import type { Source, Summary } from "../worker/library.ts";
 import { engine } from "./engine.ts";
 import { notice } from "./notice.ts";
-import { DEFAULTS, settings } from "./settings.ts";
+import { settings } from "./settings.ts";
+import { keep, recall } from "./storage.ts";
 
 export const opened = signal(new Map<string, Summary>());
 export const loading = signal(new Map<string, { loaded: number; total?: number }>());
@@ -14,70 +16,64 @@ export const loading = signal(new Map<string, { loaded: number; total?: number }
 /** The tokenizer in use, once it is open. */
 export const current = computed(() => opened.value.get(settings.tokenizers.value[0]));
 
-let newestChoice: Source | undefined;
+const attempts = new Map<string, Promise<boolean>>();
 
-/** Opens a tokenizer, and only then puts it at `place` in the line-up, so a failure changes nothing. */
-export async function choose(source: Source, place = 0): Promise<void> {
-  if (newestChoice?.name === source.name && loading.value.has(source.name)) return;
-  if (newestChoice) cancel(newestChoice.name);
-  newestChoice = source;
-  notice.value = undefined;
-  if (!(await open(source)) || newestChoice !== source) return;
+/** The dropped and trained tokenizers that were in use before a reload, each as a `data:` URL. */
+const kept = new Map(recall<[string, string][]>("local tokenizers"));
 
-  const names = [...settings.tokenizers.value];
-  const formerPlace = names.indexOf(source.name);
-  if (formerPlace >= 0) names[formerPlace] = names[place];
-  names[place] = source.name;
-  settings.tokenizers.value = names.filter(Boolean);
-}
+/** Whether the tokenizer is now open. A failure is shown to the user, unless they cancelled. */
+export function open({ name, files, saved = kept.get(name) }: Source): Promise<boolean> {
+  if (opened.value.has(name)) return Promise.resolve(true);
+  const begun = attempts.get(name);
+  if (begun) return begun;
 
-/** Chooses a tokenizer made of files, under a name that no other has. */
-export function chooseFiles(files: File[], place = 0, title = files[0].name): Promise<void> {
-  let name = title;
-  for (let copy = 2; opened.value.has(name); copy++) name = `${title} (${copy})`;
-  return choose({ name, files }, place);
-}
-
-export function remove(name: string): void {
-  const others = settings.tokenizers.value.filter((other) => other !== name);
-  settings.tokenizers.value = others.length > 0 ? others : DEFAULTS.tokenizers.slice(0, 1);
+  const isWanted = () => attempts.get(name) === attempt;
+  const onProgress = (loaded: number, total?: number) => {
+    if (isWanted()) put(loading, name, { loaded, total });
+  };
+  const attempt: Promise<boolean> = engine
+    .open({ name, files, saved }, proxy(onProgress))
+    .then(
+      (summary) => isWanted() && put(opened, name, summary),
+      (error) => {
+        if (isWanted()) notice.value = { title: `Could not open ${name}`, detail: messageOf(error) };
+      },
+    )
+    .then(() => {
+      if (!isWanted()) return false;
+      forget(name);
+      return opened.value.has(name);
+    });
+  attempts.set(name, attempt);
+  put(loading, name, { loaded: 0 });
+  return attempt;
 }
 
 export function cancel(name: string): void {
-  put(loading, name, undefined);
+  forget(name);
   void engine.cancel(name);
 }
 
-/** Opens what the defaults or a link name, when a view first needs it. */
-export function openOnDemand(): void {
-  effect(() => {
-    const needed = settings.tokenizers.value.slice(0, settings.view.value === "compare" ? undefined : 1);
-    for (const name of needed) {
-      if (loading.peek().has(name)) continue;
-      void untracked(() => open({ name })).then((isOpen) => {
-        if (!isOpen && name !== DEFAULTS.tokenizers[0]) remove(name);
-      });
-    }
-  });
+/** A name for a dropped or trained tokenizer that no other has. */
+export function unusedName(title: string): string {
+  const isTaken = (name: string) => [opened.value, attempts, kept].some((names) => names.has(name));
+  let name = localName(title);
+  for (let copy = 2; isTaken(name); copy++) name = localName(`${title} ${copy}`);
+  return name;
 }
 
-/** Whether the tokenizer is now open. A failure is shown to the user, unless they cancelled. */
-async function open(source: Source): Promise<boolean> {
-  const { name } = source;
-  if (opened.value.has(name)) return true;
-  put(loading, name, { loaded: 0 });
-  try {
-    const onProgress = (loaded: number, total?: number) => {
-      if (loading.value.has(name)) put(loading, name, { loaded, total });
-    };
-    put(opened, name, await engine.open(source, proxy(onProgress)));
-    return loading.value.has(name);
-  } catch (error) {
-    if (loading.value.has(name)) notice.value = { title: `Could not open ${name}`, detail: messageOf(error) };
-    return false;
-  } finally {
-    put(loading, name, undefined);
-  }
+/** Keeps those of `names` that only this tab has, so that they open after a reload. */
+export function keepLocal(names: string[]): void {
+  const entries = [...new Set(names)].map((name) => [name, opened.value.get(name)?.saved ?? kept.get(name)]);
+  keep(
+    "local tokenizers",
+    entries.filter(([, saved]) => saved),
+  );
+}
+
+function forget(name: string): void {
+  attempts.delete(name);
+  put(loading, name, undefined);
 }
 
 function put<T>(map: Signal<Map<string, T>>, key: string, value: T | undefined): void {

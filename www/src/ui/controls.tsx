@@ -2,9 +2,10 @@
 
 import { useSignal } from "@preact/signals";
 import { Check, type LucideIcon } from "lucide-preact";
-import { useId } from "preact/hooks";
-import { messageOf } from "../format.ts";
+import { useId, useRef } from "preact/hooks";
+import { messageOf, number } from "../format.ts";
 import { notice } from "../state/notice.ts";
+import { chosenFiles } from "./files.ts";
 import "./controls.css";
 
 interface Control<T> {
@@ -59,27 +60,49 @@ export function NumberField({
   max,
   onChange,
 }: Control<number> & { min: number; max: number }) {
-  // What is typed may be out of range for a moment, as on the way from 16 to 32.
-  const draft = useSignal<string>();
+  const id = useId();
+  /** What is typed, while it is not a number in range. */
+  const stray = useSignal<string>();
+  const atFocus = useRef(value);
   const commit = (input: HTMLInputElement) => {
-    draft.value = input.value;
-    if (input.validity.valid) onChange(input.valueAsNumber);
+    stray.value = input.validity.valid ? undefined : input.value;
+    // The digits that were in range on the way, 819 of 8192, are not what was meant.
+    onChange(input.validity.valid ? input.valueAsNumber : atFocus.current);
   };
+  const isInvalid = stray.value !== undefined && !disabled;
   return (
-    <label class="field">
-      <span>{label}</span>
+    <div class="field">
+      <label for={id}>{label}</label>
       <input
         type="number"
         required
-        {...{ min, max, disabled }}
-        value={draft.value ?? value}
+        {...{ id, min, max, disabled }}
+        value={stray.value ?? value}
+        aria-invalid={isInvalid}
+        aria-describedby={`${id}-range`}
+        onFocus={() => (atFocus.current = value)}
         onInput={(event) => commit(event.currentTarget)}
-        onBlur={({ currentTarget: { valueAsNumber } }) => {
-          if (valueAsNumber) onChange(Math.min(Math.max(Math.round(valueAsNumber), min), max));
-          draft.value = undefined;
-        }}
       />
-    </label>
+      <small id={`${id}-range`} class="complaint" aria-live="polite">
+        {isInvalid && `Give a whole number from ${min} to ${number(max)}. It is still ${number(value)}.`}
+      </small>
+    </div>
+  );
+}
+
+export function Select<T extends string>({ label, value, options, onChange }: Control<T> & { options: [T, string][] }) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select {...{ id, value }} onChange={(event) => onChange(event.currentTarget.value as T)}>
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
   );
 }
 
@@ -89,21 +112,36 @@ interface ButtonProps {
   /** An `icon` button shows no words. */
   kind?: "primary" | "quiet" | "icon";
   disabled?: boolean;
-  onClick: () => void;
+  /** Without this, it submits its form. */
+  onClick?: () => void;
 }
 
 export function Button({ label, icon: Icon, kind, disabled, onClick }: ButtonProps) {
   return (
     <button
-      type="button"
+      type={onClick ? "button" : "submit"}
       class={`button ${kind ?? ""}`}
       title={kind === "icon" ? label : undefined}
-      {...{ disabled, onClick }}
+      disabled={disabled}
+      onClick={(event) => {
+        keepFocusNear(event.currentTarget);
+        onClick?.();
+      }}
     >
       {Icon && <Icon aria-hidden />}
       <span class={kind === "icon" ? "unseen" : undefined}>{label}</span>
     </button>
   );
+}
+
+/** If pressing a button removes or disables it, the focus goes to the one before it, and not back to the page's start. */
+function keepFocusNear(button: HTMLButtonElement): void {
+  const buttons = [...document.querySelectorAll("button")];
+  const isUsable = (other: HTMLButtonElement) => other.isConnected && !other.disabled;
+  setTimeout(() => {
+    if (isUsable(button) || ![document.body, button].includes(document.activeElement as HTMLElement)) return;
+    buttons.slice(0, buttons.indexOf(button)).findLast(isUsable)?.focus({ preventScroll: true });
+  });
 }
 
 export function CopyButton({ text, ...button }: Omit<ButtonProps, "onClick"> & { text: () => string }) {
@@ -127,21 +165,30 @@ export function CopyButton({ text, ...button }: Omit<ButtonProps, "onClick"> & {
 export function FileButton({
   label,
   icon: Icon,
+  folder,
   onFiles,
 }: {
   label: string;
   icon: LucideIcon;
+  folder?: boolean;
   onFiles: (files: File[]) => void;
 }) {
   const take = (input: HTMLInputElement) => {
-    if (input.files?.length) onFiles([...input.files]);
+    const files = chosenFiles(input);
+    if (files.length > 0) onFiles(files);
     input.value = ""; // So that the same file can be chosen again.
   };
   return (
     <label class="button">
       <Icon aria-hidden />
       {label}
-      <input type="file" multiple class="unseen" onChange={(event) => take(event.currentTarget)} />
+      <input
+        type="file"
+        multiple
+        {...(folder && { webkitdirectory: true })}
+        class="unseen"
+        onChange={(event) => take(event.currentTarget)}
+      />
     </label>
   );
 }

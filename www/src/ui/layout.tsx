@@ -18,10 +18,11 @@ export function Panel({
   actions,
   class: name = "",
   children,
-}: Titled & { actions?: ComponentChildren; class?: string }) {
+  ...attributes
+}: Titled & { actions?: ComponentChildren; class?: string; "data-slot"?: string }) {
   const id = useId();
   return (
-    <section class={`panel ${name}`} aria-labelledby={id}>
+    <section class={`panel ${name}`} aria-labelledby={id} {...attributes}>
       <header>
         <h2 id={id}>{title}</h2>
         {actions}

@@ -3,6 +3,7 @@ import { plural } from "../format.ts";
 import { SAMPLES } from "../samples.ts";
 import { settings } from "../state/settings.ts";
 import { hovered, selected, tokenized } from "../state/tokens.ts";
+import { unknownCount } from "../tokens.ts";
 import { Switch } from "../ui/controls.tsx";
 import { Panel } from "../ui/layout.tsx";
 import "./text-panel.css";
@@ -10,6 +11,7 @@ import "./text-panel.css";
 /** The main text, which four of the views share. It is `plain` in those that colour it their own way. */
 export function TextPanel({ plain }: { plain?: boolean }) {
   const tokens = plain ? undefined : tokenized.value.value;
+  const unknown = tokens ? unknownCount(tokens) : 0;
   return (
     <Panel title="Text" actions={<Samples />}>
       <Editor
@@ -36,6 +38,7 @@ export function TextPanel({ plain }: { plain?: boolean }) {
             onChange={(on) => (settings.special.value = on)}
           />
         </div>
+        {unknown > 0 && <p class="loss">{plural(unknown, "unknown token")}</p>}
         {tokens && <p>The template added {plural(tokens.fromTemplate, "token")}</p>}
       </footer>
     </Panel>

@@ -2,10 +2,11 @@
 
 import type { Batch, Tokenizer } from "subword";
 import { pack } from "subword/collate";
-import type { BatchSettings } from "../state/settings.ts";
+import type { BatchSettings } from "../schema.ts";
 import { labelsOf } from "./labels.ts";
+import { specialIds } from "./layout.ts";
 import { tokenizerNamed } from "./library.ts";
-import { optionsFor, specialIds, type TextRequest } from "./tokenize.ts";
+import { optionsFor, type TextRequest } from "./tokenize.ts";
 
 export interface BatchRequest extends TextRequest {
   settings: BatchSettings;
@@ -26,7 +27,8 @@ export interface Grid extends Pick<Batch, "ids" | "attentionMask" | "rowStarts" 
 
 export function batch({ tokenizer: name, text, special, settings }: BatchRequest): Grid {
   const tokenizer = tokenizerNamed(name);
-  const lines = text.split(/\r?\n/).filter((line) => line.trim());
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop(); // The last line break ends a line, and starts none.
   const made = settings.pack
     ? packed(tokenizer, lines, special, settings)
     : rowByRow(tokenizer, lines, special, settings);
@@ -50,7 +52,7 @@ function rowByRow(tokenizer: Tokenizer, texts: string[], special: boolean, setti
   const { padding, paddingSide, truncation, length, stride } = settings;
   const options = {
     ...(padding !== "none" && { padding, paddingSide }),
-    ...(truncation === "left" && { truncationSide: truncation }),
+    ...(truncation !== "none" && { truncationSide: truncation === "left" ? truncation : ("right" as const) }),
     ...(truncation === "windows" && { overflow: true, stride }),
     ...((truncation !== "none" || padding === "max_length") && {
       truncation: truncation !== "none",

@@ -1,14 +1,30 @@
 // Everything that touches a tokenizer runs here, off the thread that paints.
 
 import { expose } from "comlink";
+import { advising } from "./advice.ts";
 import { batch } from "./batch.ts";
 import { chat } from "./chat.ts";
 import { compare } from "./compare.ts";
+import { decode } from "./decode.ts";
+import { exported } from "./files.ts";
 import { inspect } from "./inspect.ts";
-import { cancel, open } from "./library.ts";
-import { decode, tokenize } from "./tokenize.ts";
+import { cancel, open, tokenizerNamed } from "./library.ts";
+import { tokenize } from "./tokenize.ts";
+import { list, lookUp } from "./vocabulary.ts";
 
-const engine = { open, cancel, tokenize, decode, inspect, compare, batch, chat };
+const engine = {
+  cancel,
+  open: advising(open),
+  exported: advising((name: string, file: string) => exported(tokenizerNamed(name), file)),
+  tokenize: advising(tokenize),
+  decode: advising(decode),
+  inspect: advising(inspect),
+  list: advising(list),
+  lookUp: advising(lookUp),
+  compare: advising(compare),
+  batch: advising(batch),
+  chat: advising(chat),
+};
 
 export type Engine = typeof engine;
 

@@ -12,9 +12,7 @@ const caches = new WeakMap<Tokenizer, Map<number, string>>();
 export function labelsOf(tokenizer: Tokenizer, ids: Iterable<number>): Map<number, string> {
   const cache = caches.get(tokenizer) ?? new Map<number, string>();
   caches.set(tokenizer, cache);
-  const labelOf = spellsBytes(tokenizer)
-    ? (id: number) => labelOfBytes(tokenizer.decodeBytes([id]))
-    : (id: number) => visible(tokenizer.idToToken(id) ?? "");
+  const { labelOf } = labelerOf(tokenizer);
 
   const labels = new Map<number, string>();
   for (const id of new Set(ids)) {
@@ -25,16 +23,30 @@ export function labelsOf(tokenizer: Tokenizer, ids: Iterable<number>): Map<numbe
   return labels;
 }
 
+export function labelerOf(tokenizer: Tokenizer) {
+  /** There is none for part of a character. */
+  const textOf = spellsBytes(tokenizer)
+    ? (id: number) => textIn(tokenizer.decodeBytes([id]))
+    : (id: number) => tokenizer.idToToken(id) ?? "";
+  const labelOf = (id: number, text = textOf(id)) =>
+    text === undefined ? labelOfBytes(tokenizer.decodeBytes([id])) : visible(text);
+  return { textOf, labelOf };
+}
+
 /** Byte-level vocabularies spell a space `Ġ`, and most scripts illegibly. Others read well as they are. */
 function spellsBytes(tokenizer: Tokenizer): boolean {
   const space = tokenizer.tokenToId("Ġ");
   return space !== undefined && tokenizer.decode([space]) === " ";
 }
 
-function labelOfBytes(bytes: Uint8Array): string {
+function textIn(bytes: Uint8Array): string | undefined {
   try {
-    return visible(utf8.decode(bytes));
+    return utf8.decode(bytes);
   } catch {
-    return bytes[0] === SPACE ? visible(" ") + labelOfBytes(bytes.subarray(1)) : `‹${hex(bytes)}›`;
+    return undefined;
   }
+}
+
+function labelOfBytes(bytes: Uint8Array): string {
+  return bytes[0] === SPACE ? visible(" ") + labelOfBytes(bytes.subarray(1)) : `‹${hex(bytes)}›`;
 }

@@ -1,6 +1,8 @@
 // The tokenizers that the page has opened, by name.
 
 import { Tokenizer } from "subword";
+import { hubPlaceOf } from "../names.ts";
+import { fromFiles, fromSaved, save } from "./files.ts";
 
 const BUNDLED = new Map([
   ["o200k_base", () => import("subword/o200k_base")],
@@ -11,18 +13,20 @@ const BUNDLED = new Map([
   ["r50k_base", () => import("subword/r50k_base")],
 ]);
 
-/** A bundled encoding or a Hub model by its name, or files under a name of our choosing. */
+/** A bundled encoding or a Hub model by its name, or what a local name stands for. */
 export interface Source {
   name: string;
   files?: File[];
+  /** As a {@link Summary} had it. */
+  saved?: string;
 }
 
 /** What the page says about an open tokenizer. */
 export interface Summary {
   name: string;
   vocabSize: number;
-  /** Dropped or trained, so that a link cannot bring it back. */
-  local: boolean;
+  /** The whole of a dropped or trained tokenizer, for the tab's storage. */
+  saved?: string;
 }
 
 type OnProgress = (loaded: number, total?: number) => void;
@@ -34,7 +38,8 @@ const downloads = new Map<string, AbortController>();
 export async function open(source: Source, onProgress: OnProgress): Promise<Summary> {
   const tokenizer = await read(source, onProgress);
   tokenizers.set(source.name, tokenizer);
-  return { name: source.name, vocabSize: tokenizer.vocabSize, local: source.files !== undefined };
+  const saved = source.files ? await save(tokenizer) : source.saved;
+  return { name: source.name, vocabSize: tokenizer.vocabSize, saved };
 }
 
 /** Stops the download of a Hub model. */
@@ -48,21 +53,19 @@ export function tokenizerNamed(name: string): Tokenizer {
   return tokenizer;
 }
 
-async function read({ name, files }: Source, onProgress: OnProgress): Promise<Tokenizer> {
-  if (files) return readFiles(files);
+async function read({ name, files, saved }: Source, onProgress: OnProgress): Promise<Tokenizer> {
+  if (files) return fromFiles(files);
+  if (saved) return fromSaved(saved);
   const bundled = BUNDLED.get(name);
   if (bundled) return (await bundled()).default;
+  const place = hubPlaceOf(name);
+  if (!place) throw new Error("This tab no longer has it. Drop its files again.");
+  const { id, ...within } = place;
   const download = new AbortController();
   downloads.set(name, download);
-  return Tokenizer.fromPretrained(name, {
+  return Tokenizer.fromPretrained(id, {
+    ...within,
     signal: download.signal,
     onProgress: ({ loaded, total }) => onProgress(loaded, total),
   });
-}
-
-async function readFiles(files: File[]): Promise<Tokenizer> {
-  // A lone file is known by its content, whatever it has been renamed to.
-  if (files.length === 1) return Tokenizer.from(await files[0].arrayBuffer());
-  const entries = files.map(async (file) => [file.name, await file.arrayBuffer()] as const);
-  return Tokenizer.fromFiles(Object.fromEntries(await Promise.all(entries)));
 }

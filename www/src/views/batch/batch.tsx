@@ -1,7 +1,8 @@
 import { Copy, Rows3 } from "lucide-preact";
 import { number, percent } from "../../format.ts";
+import { MAX_ROW_LENGTH } from "../../schema.ts";
 import { engine, query } from "../../state/engine.ts";
-import { type BatchSettings, MAX_ROW_LENGTH, settings, update } from "../../state/settings.ts";
+import { bind, settings } from "../../state/settings.ts";
 import { textRequest } from "../../state/tokens.ts";
 import { CopyButton, NumberField, Segments, Switch } from "../../ui/controls.tsx";
 import { Empty, Panel, Problem } from "../../ui/layout.tsx";
@@ -26,44 +27,40 @@ export function BatchView() {
 
 function Options() {
   const { padding, truncation, pack } = settings.batch.value;
-  const bind = <Name extends keyof BatchSettings>(name: Name) => ({
-    value: settings.batch.value[name],
-    onChange: (value: BatchSettings[Name]) => update(settings.batch, { [name]: value }),
-  });
   return (
-    <Panel title="Options" actions={<Switch label="Pack lines together" {...bind("pack")} />}>
+    <Panel title="Options" actions={<Switch label="Pack lines together" {...bind(settings.batch, "pack")} />}>
       <div class="batch-options">
         <Segments
           label="Padding"
           options={{ none: "None", longest: "Longest", max_length: "To length" }}
           disabled={pack}
-          {...bind("padding")}
+          {...bind(settings.batch, "padding")}
         />
         <Segments
           label="Side"
           options={{ left: "Left", right: "Right" }}
           disabled={pack || padding === "none"}
-          {...bind("paddingSide")}
+          {...bind(settings.batch, "paddingSide")}
         />
         <Segments
           label="Truncation"
           options={{ none: "None", left: "Cut left", right: "Cut right", windows: "Windows" }}
           disabled={pack}
-          {...bind("truncation")}
+          {...bind(settings.batch, "truncation")}
         />
         <NumberField
           label="Length"
           min={1}
           max={MAX_ROW_LENGTH}
           disabled={!pack && truncation === "none" && padding !== "max_length"}
-          {...bind("length")}
+          {...bind(settings.batch, "length")}
         />
         <NumberField
           label="Stride"
           min={0}
           max={MAX_ROW_LENGTH}
           disabled={pack || truncation !== "windows"}
-          {...bind("stride")}
+          {...bind(settings.batch, "stride")}
         />
       </div>
     </Panel>
@@ -76,7 +73,7 @@ function Result() {
   const summary = grid && rows > 0 && (
     <p class="muted">
       {grid.shape ? `Shape ${number(rows)} × ${number(grid.width)}` : `Ragged, up to ${number(grid.width)} wide`} ·{" "}
-      {percent(grid.padding / grid.ids.length)} padding
+      {percent(grid.padding / (grid.ids.length || 1))} padding
     </p>
   );
   return (

@@ -31,6 +31,11 @@ export function Matrix({ grid }: { grid: Grid }) {
             aria-rowindex={row + 1}
             style={{ top: `${rows.offsetOf(row)}px`, height: `${CELL.height}px` }}
           >
+            {rowStarts[row] === rowStarts[row + 1] && (
+              <div role="cell" class="cell no-tokens">
+                no tokens
+              </div>
+            )}
             {columns.visible.map((column) => {
               const at = rowStarts[row] + column;
               if (at >= rowStarts[row + 1]) return null;

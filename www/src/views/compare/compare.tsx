@@ -2,10 +2,11 @@ import { ChevronsUpDown, Plus, X } from "lucide-preact";
 import { entryFor } from "../../catalog.ts";
 import { Editor } from "../../editor/editor.tsx";
 import { number, percent, plural } from "../../format.ts";
-import { picking } from "../../shell/picker.tsx";
+import { MAX_COMPARED } from "../../schema.ts";
 import { engine, query } from "../../state/engine.ts";
-import { MAX_COMPARED, settings } from "../../state/settings.ts";
-import { opened, remove } from "../../state/tokenizers.ts";
+import { NEW, picking, remove } from "../../state/line-up.ts";
+import { settings } from "../../state/settings.ts";
+import { opened } from "../../state/tokenizers.ts";
 import { Button } from "../../ui/controls.tsx";
 import { Panel, Problem } from "../../ui/layout.tsx";
 import type { Comparison } from "../../worker/compare.ts";
@@ -30,47 +31,51 @@ export function CompareView() {
       icon={Plus}
       label="Add a tokenizer"
       disabled={names.length >= MAX_COMPARED}
-      onClick={() => (picking.value = names.length)}
+      onClick={() => (picking.value = NEW)}
     />
   );
   return (
     <div class="view compare-view">
       <TextPanel plain />
-      <Panel title="Tokens" actions={add}>
+      <Panel title="Tokens" actions={add} data-slot={NEW}>
         {error ? <Problem title="These cannot be compared" detail={error} /> : <Chart results={results} />}
       </Panel>
       <div class="panes" onScrollCapture={scrollTogether}>
-        {names.map((name, place) => (
-          <Pane key={name} {...{ name, place }} result={results.find(({ request }) => request.tokenizer === name)} />
+        {names.map((name) => (
+          <Pane key={name} name={name} result={results.find(({ request }) => request.tokenizer === name)} />
         ))}
       </div>
     </div>
   );
 }
 
+/** A tokenizer that loses text has no rank: anything is short once it is all unknown. */
 function Chart({ results }: { results: Comparison[] }) {
-  const counts = results.map(({ ids }) => ids.length);
-  const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
+  const ranked = results.filter(({ losesText }) => !losesText).map(({ ids }) => ids.length);
+  const fewest = Math.min(...ranked);
+  const most = Math.max(...results.map(({ ids }) => ids.length));
+  const rankOf = (count: number) => {
+    if (fewest === 0 || ranked.every((other) => other === fewest)) return "";
+    return count === fewest ? "fewest" : `+${percent(count / fewest - 1)}`;
+  };
   return (
     <ol class="chart">
-      {results.map(({ request: { tokenizer }, ids: { length } }) => (
-        <li key={tokenizer} class={length === fewest ? "fewest" : undefined}>
+      {results.map(({ request: { tokenizer }, ids: { length }, unknown, losesText }) => (
+        <li key={tokenizer} class={losesText ? "lossy" : length === fewest ? "fewest" : undefined}>
           <code>{tokenizer}</code>
-          <small>
-            {fewest > 0 && most > fewest && (length === fewest ? "fewest" : `+${percent(length / fewest - 1)}`)}
-          </small>
+          <small>{losesText ? `loses text${unknown > 0 ? `: ${number(unknown)} unknown` : ""}` : rankOf(length)}</small>
           <strong>{number(length)}</strong>
-          <div style={{ width: percent(length / (most || 1)) }} />
+          <div class={losesText ? "tint-unknown" : undefined} style={{ width: percent(length / (most || 1)) }} />
         </li>
       ))}
     </ol>
   );
 }
 
-function Pane({ name, place, result }: { name: string; place: number; result?: Comparison }) {
+function Pane({ name, result }: { name: string; result?: Comparison }) {
   const actions = (
     <div class="stepper">
-      <Button kind="icon" icon={ChevronsUpDown} label={`Replace ${name}`} onClick={() => (picking.value = place)} />
+      <Button kind="icon" icon={ChevronsUpDown} label={`Replace ${name}`} onClick={() => (picking.value = name)} />
       <Button
         kind="icon"
         icon={X}
@@ -81,7 +86,7 @@ function Pane({ name, place, result }: { name: string; place: number; result?: C
     </div>
   );
   return (
-    <Panel title={name} actions={actions}>
+    <Panel title={name} actions={actions} data-slot={name}>
       <Editor label={`Tokens of ${name}`} text={result?.text ?? ""} tokens={result} />
       <footer>
         <span>

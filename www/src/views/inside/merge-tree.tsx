@@ -1,10 +1,8 @@
-import { useSignal } from "@preact/signals";
-import { StepBack, StepForward } from "lucide-preact";
-import type { ExplainedToken } from "subword";
 import { number } from "../../format.ts";
 import { MUTED } from "../../tokens.ts";
-import { Button } from "../../ui/controls.tsx";
 import { Chip } from "../../ui/layout.tsx";
+import type { Making } from "../../worker/making.ts";
+import { Replay, useReplay } from "./replay.tsx";
 
 interface TreeNode {
   id: number;
@@ -13,24 +11,14 @@ interface TreeNode {
   level: number;
   /** The merge that made it, from 1. Leaves are there at step 0. */
   step: number;
-  rank?: number;
   parent?: TreeNode;
 }
 
 /** The tree of a BPE token's merges, with a control that replays them one by one. */
-export function MergeTree({
-  token,
-  labels,
-  tint,
-}: {
-  token: ExplainedToken;
-  labels: Map<number, string>;
-  tint: number;
-}) {
-  const { merges } = token;
-  const step = useSignal(merges.length);
-  const move = (by: number) => (step.value = Math.min(Math.max(step.value + by, 0), merges.length));
-  const nodes = treeOf(token);
+export function MergeTree({ making, tint }: { making: Making; tint: number }) {
+  const { id, merges, labels } = making;
+  const { step, ref } = useReplay<HTMLDivElement>(merges.length);
+  const nodes = treeOf(making);
   const levels = nodes[nodes.length - 1].level;
   const leaves = merges.length + 1;
   const stateOf = (node: TreeNode) =>
@@ -39,7 +27,7 @@ export function MergeTree({
 
   return (
     <div class="merges">
-      <div class="tree" role="img" tabIndex={0} aria-label={`Merge tree of ${labels.get(token.id)}`}>
+      <div ref={ref} class="tree" role="img" tabIndex={0} aria-label={`Merge tree of ${labels.get(id)}`}>
         <div style={{ "--leaves": leaves, "--levels": levels }}>
           <svg viewBox={`0 0 ${leaves} ${levels}`} preserveAspectRatio="none" aria-hidden="true">
             {nodes.map(
@@ -56,59 +44,46 @@ export function MergeTree({
           {nodes.map((node, index) => (
             <span
               key={index}
-              class={`node ${stateOf(node)}`}
+              class={`node ${stateOf(node)} ${node.step === step.value ? "latest" : ""}`}
               style={{ left: `${(100 * node.x) / leaves}%`, bottom: `${(100 * node.level) / levels}%` }}
             >
               <Chip tint={stateOf(node) === "present" ? tint : MUTED}>
                 {labels.get(node.id)}
-                {node.rank !== undefined && <small>{node.rank}</small>}
+                {node.step > 0 && <small>{node.id}</small>}
               </Chip>
             </span>
           ))}
         </div>
       </div>
-      <div class="steps">
-        <Button kind="icon" icon={StepBack} label="Previous merge" onClick={() => move(-1)} />
-        <input
-          type="range"
-          aria-label="Merges applied"
-          min={0}
-          max={merges.length}
-          value={step.value}
-          onInput={(event) => (step.value = event.currentTarget.valueAsNumber)}
-        />
-        <Button kind="icon" icon={StepForward} label="Next merge" onClick={() => move(1)} />
-        <output>
-          {merge ? (
-            <>
-              Merge {step.value} of {merges.length}: <bdi>{labels.get(merge.left)}</bdi> +{" "}
-              <bdi>{labels.get(merge.right)}</bdi>, rank {number(merge.rank)}
-            </>
-          ) : (
-            "No merges yet. The pair of lowest rank goes first."
-          )}
-        </output>
-      </div>
+      <Replay noun="merge" label="Merges applied" step={step} first={0} last={merges.length}>
+        {merge ? (
+          <>
+            Merge {step.value} of {merges.length}: <bdi>{labels.get(merge.left)}</bdi> +{" "}
+            <bdi>{labels.get(merge.right)}</bdi>, rank {number(merge.rank)}. Numbers in the tree are ids.
+          </>
+        ) : (
+          "No merges yet. The pair of lowest rank goes first."
+        )}
+      </Replay>
     </div>
   );
 }
 
 /** The leaves, then a node for each merge, so the root is last. */
-function treeOf({ id, merges }: ExplainedToken): TreeNode[] {
+function treeOf({ id, merges }: Making): TreeNode[] {
   // Undoing the merges from the last to the first gives the parts that the token began as.
   const leaves = [id];
   for (const { index, left, right } of merges.toReversed()) leaves.splice(index, 1, left, right);
 
   const nodes: TreeNode[] = leaves.map((leaf, place) => ({ id: leaf, x: place + 0.5, level: 0, step: 0 }));
   const parts = [...nodes];
-  for (const [earlier, { index, result, rank }] of merges.entries()) {
+  for (const [earlier, { index, result }] of merges.entries()) {
     const [left, right] = parts.slice(index, index + 2);
     const node = {
       id: result,
       x: (left.x + right.x) / 2,
       level: Math.max(left.level, right.level) + 1,
       step: earlier + 1,
-      rank,
     };
     left.parent = right.parent = node;
     parts.splice(index, 2, node);

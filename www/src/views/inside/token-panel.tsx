@@ -1,22 +1,13 @@
 import { ChevronLeft, ChevronRight, MousePointerClick } from "lucide-preact";
 import type { ExplainedToken } from "subword";
-import { hex, number, plural, visible } from "../../format.ts";
+import { number } from "../../format.ts";
 import { settings } from "../../state/settings.ts";
 import { inspected, selected, tokenized } from "../../state/tokens.ts";
 import { Button } from "../../ui/controls.tsx";
 import { Empty, Panel, Problem } from "../../ui/layout.tsx";
 import type { Inspection } from "../../worker/inspect.ts";
 import { Cluster, clustersOf } from "./cluster.tsx";
-import { MergeTree } from "./merge-tree.tsx";
-import "./inside.css";
-
-const WITHOUT_MERGES: Record<ExplainedToken["kind"], string> = {
-  model: "No merges built this token. The model found it whole in the vocabulary.",
-  added: "An added token. It is cut out of the text before the model runs.",
-  template: "The template put this token here. It stands for no text.",
-  unknown: "The vocabulary cannot spell this text, so the unknown token stands for it.",
-  byte: "The vocabulary lacks this character, so it falls back on a token for each byte.",
-};
+import { Facts, MakingOf } from "./making.tsx";
 
 /** The selected token: what it is, and how it was built. */
 export function TokenPanel() {
@@ -50,31 +41,21 @@ export function TokenPanel() {
 }
 
 function Details(inspection: Inspection) {
-  const { token, tokens, labels } = inspection;
+  const { token, tokens, source, making } = inspection;
   const cluster = clustersOf(tokens).find((members) => members.includes(token)) ?? [token];
   const tint = tokenized.value.value?.tints[selected.value] ?? 0;
   const select = (other: ExplainedToken) =>
     (settings.token.value = selected.value + cluster.indexOf(other) - cluster.indexOf(token));
+  // The name of a template's token, or of the unknown one, is not text that the model read.
+  const lost = token.kind === "unknown" ? source : undefined;
+  const bytes =
+    token.kind === "template" ? undefined : lost === undefined ? token.bytes : new TextEncoder().encode(lost);
   return (
     <div class="token-details">
-      <div class="facts">
+      <Facts id={token.id} spelling={token.token} {...{ lost, bytes }}>
         <Cluster {...{ cluster, inspection }} tintOf={() => tint} onSelect={select} />
-        <dl>
-          <dt>Id</dt>
-          <dd>{token.id}</dd>
-          <dt>Spelling</dt>
-          <dd>
-            <bdi>{visible(token.token)}</bdi>
-          </dd>
-          <dt>{plural(token.bytes.length, "byte")}</dt>
-          <dd>{hex(token.bytes)}</dd>
-        </dl>
-      </div>
-      {token.merges.length > 0 ? (
-        <MergeTree key={token.id} {...{ token, labels, tint }} />
-      ) : (
-        <p class="no-merges">{WITHOUT_MERGES[token.kind]}</p>
-      )}
+      </Facts>
+      <MakingOf making={making} kind={token.kind} tint={tint} />
     </div>
   );
 }

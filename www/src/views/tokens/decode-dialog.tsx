@@ -18,7 +18,7 @@ export function DecodeDialog({ initial, onClose }: { initial: string; onClose: (
   const { value: tokens, error } = decoded.value;
   const text = tokens?.text ?? "";
   const adopt = () => {
-    settings.text.value = text;
+    settings.text.value = tokens?.typed ?? "";
     onClose();
   };
   return (
@@ -43,7 +43,7 @@ export function DecodeDialog({ initial, onClose }: { initial: string; onClose: (
         <span>
           {plural(tokens?.ids.length ?? 0, "id")} of {current.value?.name}
         </span>
-        <Button kind="primary" label="Use as the text" disabled={!text} onClick={adopt} />
+        <Button kind="primary" label="Use as the text" disabled={!tokens?.typed} onClick={adopt} />
       </footer>
     </Dialog>
   );

@@ -1,12 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { ArrowLeftRight, Copy, TextCursorInput } from "lucide-preact";
-import { tokenized } from "../../state/tokens.ts";
+import { settings } from "../../state/settings.ts";
+import { hovered, selected, tokenized } from "../../state/tokens.ts";
 import { Button, CopyButton } from "../../ui/controls.tsx";
 import { Empty, Panel, Problem, Stats } from "../../ui/layout.tsx";
+import { IdGrid } from "../id-grid.tsx";
 import { TokenPanel } from "../inside/token-panel.tsx";
 import { TextPanel } from "../text-panel.tsx";
 import { DecodeDialog } from "./decode-dialog.tsx";
-import { IdGrid } from "./id-grid.tsx";
 import "./tokens.css";
 
 export function TokensView() {
@@ -23,6 +24,10 @@ function IdsPanel() {
   const { value: tokens, error } = tokenized.value;
   /** The list of ids that the decoder opened with, while it is open. */
   const decoding = useSignal<string>();
+  const decodePasted = (event: ClipboardEvent) => {
+    event.preventDefault(); // Or the browser would paste them again, into the dialog that has opened.
+    decoding.value = event.clipboardData?.getData("text") ?? "";
+  };
   const actions = (
     <>
       <CopyButton
@@ -44,7 +49,19 @@ function IdsPanel() {
           <p>Type something, or pick a sample.</p>
         </Empty>
       )}
-      {tokens && tokens.ids.length > 0 && <IdGrid tokens={tokens} onPaste={(list) => (decoding.value = list)} />}
+      {tokens && tokens.ids.length > 0 && (
+        <IdGrid
+          label="Token ids"
+          ids={tokens.ids}
+          labelOf={(id) => tokens.labels.get(id)}
+          tintAt={(index) => tokens.tints[index]}
+          active={selected.value}
+          hovered={hovered.value}
+          onSelect={(index) => (settings.token.value = index)}
+          onHover={(index) => (hovered.value = index)}
+          onPaste={decodePasted}
+        />
+      )}
       {decoding.value !== undefined && (
         <DecodeDialog initial={decoding.value} onClose={() => (decoding.value = undefined)} />
       )}

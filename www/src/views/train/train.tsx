@@ -1,13 +1,12 @@
-import { ArrowRight, Download, FileText, FolderOpen, Play, Sprout, Square } from "lucide-preact";
+import { FileText, FolderOpen, Play } from "lucide-preact";
 import { Editor } from "../../editor/editor.tsx";
-import { megabytes, number, percent } from "../../format.ts";
-import { MAX_VOCAB_SIZE, settings, update } from "../../state/settings.ts";
-import { chooseFiles } from "../../state/tokenizers.ts";
-import { HUES } from "../../tokens.ts";
-import { Button, FileButton, NumberField, Segments } from "../../ui/controls.tsx";
-import { Chip, Empty, Panel, Problem, Stats } from "../../ui/layout.tsx";
-import type { Trained } from "../../worker/trainer.worker.ts";
-import { corpusFiles, corpusText, start, stop, training } from "./training.ts";
+import { megabytes, plural } from "../../format.ts";
+import { MAX_VOCAB_SIZE } from "../../schema.ts";
+import { bind, settings } from "../../state/settings.ts";
+import { corpusFiles, start } from "../../state/training.ts";
+import { Button, FileButton, NumberField, Segments, Switch } from "../../ui/controls.tsx";
+import { Panel } from "../../ui/layout.tsx";
+import { ResultPanel } from "./result.tsx";
 import "./train.css";
 
 const KINDS = {
@@ -28,129 +27,85 @@ const DESCRIPTIONS: typeof KINDS = {
   char: "One token for each character.",
 };
 
+const MAX_LISTED_FILES = 200;
+
 export function TrainView() {
   return (
     <div class="view train-view">
       <Corpus />
       <Options />
-      <Panel title="Result">
-        <Outcome />
-      </Panel>
+      <ResultPanel />
     </div>
   );
 }
 
 function Corpus() {
   const files = corpusFiles.value;
+  const open = <FileButton icon={FolderOpen} label="Open text files" onFiles={(all) => (corpusFiles.value = all)} />;
   return (
-    <Panel
-      title="Corpus"
-      class="corpus"
-      actions={
-        <FileButton icon={FolderOpen} label="Open text files" onFiles={(chosen) => (corpusFiles.value = chosen)} />
-      }
-    >
+    <Panel title="Corpus" class="corpus" actions={open}>
       {files.length > 0 ? (
-        <Empty icon={FileText} title={files.map(({ name }) => name).join(", ")}>
-          <p>{megabytes(files.reduce((sum, { size }) => sum + size, 0))}</p>
-          <Button label="Use typed text instead" onClick={() => (corpusFiles.value = [])} />
-        </Empty>
+        <Files files={files} />
       ) : (
-        <Editor
-          label="Corpus"
-          placeholder="Paste a corpus…"
-          text={corpusText.value}
-          onChange={(text) => (corpusText.value = text)}
-        />
+        <>
+          <Editor
+            label="Corpus"
+            placeholder="Paste a corpus…"
+            text={settings.corpus.value}
+            onChange={(text) => (settings.corpus.value = text)}
+          />
+          <footer>Paste text, or drop files on the page. A megabyte or more gives a useful vocabulary.</footer>
+        </>
       )}
-      <footer>Paste text, or drop files on the page. A megabyte or more gives a useful vocabulary.</footer>
     </Panel>
   );
 }
 
-function Options() {
-  const { model, vocabSize } = settings.train.value;
-  const isRunning = training.value.state === "running";
-  return (
-    <Panel title="Options">
-      <div class="train-options">
-        <Segments
-          label="Kind"
-          options={KINDS}
-          value={model}
-          onChange={(kind) => update(settings.train, { model: kind })}
-        />
-        <p class="muted">{DESCRIPTIONS[model]}</p>
-        <NumberField
-          label="Vocabulary size"
-          min={1}
-          max={MAX_VOCAB_SIZE}
-          value={vocabSize}
-          onChange={(size) => update(settings.train, { vocabSize: size })}
-        />
-        <Button
-          {...(isRunning
-            ? { label: "Cancel", icon: Square, onClick: stop }
-            : { label: "Start training", icon: Play, kind: "primary", onClick: start })}
-        />
-      </div>
-    </Panel>
-  );
-}
-
-function Outcome() {
-  const run = training.value;
-  switch (run.state) {
-    case "idle":
-      return (
-        <Empty icon={Sprout} title="Nothing trained yet">
-          <p>Start training, and the new vocabulary appears here.</p>
-        </Empty>
-      );
-    case "running":
-      return (
-        <div class="train-progress">
-          <strong role="status">{run.phase}</strong>
-          <span>{run.fraction !== undefined && percent(run.fraction)}</span>
-          <progress aria-label="Training" value={run.fraction} />
-        </div>
-      );
-    case "failed":
-      return <Problem title="Training failed" detail={run.error} />;
-    case "done":
-      return <Vocabulary {...run} />;
-  }
-}
-
-function Vocabulary({ name, vocabSize, seconds, preview, files }: Trained & { name: string }) {
-  const tryOut = async () => {
-    await chooseFiles(files, 0, name);
-    settings.view.value = "tokens";
-  };
+function Files({ files }: { files: File[] }) {
   return (
     <>
-      <Stats values={{ "Tokens in the vocabulary": vocabSize, "Trained in": `${number(seconds)} s` }} />
-      <ul class="vocabulary" tabIndex={0} aria-label="Some of the tokens">
-        {Array.from(preview, ([id, label], index) => (
-          <li key={id}>
-            <Chip tint={index % HUES}>{label}</Chip>
+      <ul class="corpus-files" tabIndex={0} aria-label="Files of the corpus">
+        {files.slice(0, MAX_LISTED_FILES).map(({ name }, index) => (
+          <li key={index}>
+            <FileText aria-hidden />
+            {name}
           </li>
         ))}
+        {files.length > MAX_LISTED_FILES && <li>and {plural(files.length - MAX_LISTED_FILES, "other")}</li>}
       </ul>
-      <footer class="train-actions">
-        <Button
-          icon={Download}
-          label="Download tokenizer.json"
-          onClick={() => download(files.find((file) => file.name === "tokenizer.json") as File)}
-        />
-        <Button kind="primary" icon={ArrowRight} label="Try it" onClick={tryOut} />
+      <footer>
+        {plural(files.length, "file")}, {megabytes(files.reduce((sum, { size }) => sum + size, 0))}
+        <Button label="Use typed text instead" onClick={() => (corpusFiles.value = [])} />
       </footer>
     </>
   );
 }
 
-function download(file: File): void {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: file.name }).click();
-  URL.revokeObjectURL(href);
+function Options() {
+  const { model, extend } = settings.train.value;
+  // As a form, it does not start while a number is out of range.
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    void start();
+  };
+  return (
+    <Panel title="Options" actions={<Switch label="Extend the open tokenizer" {...bind(settings.train, "extend")} />}>
+      <form class="train-options" onSubmit={onSubmit}>
+        {!extend && <Segments label="Kind" options={KINDS} {...bind(settings.train, "model")} />}
+        <p class="muted">
+          {extend
+            ? `Teaches ${settings.tokenizers.value[0]} further tokens from the corpus. No id moves.`
+            : DESCRIPTIONS[model]}
+        </p>
+        <NumberField
+          key={extend}
+          label={extend ? "New tokens" : "Vocabulary size"}
+          min={1}
+          max={MAX_VOCAB_SIZE}
+          {...bind(settings.train, extend ? "newTokens" : "vocabSize")}
+        />
+        <Button kind="primary" icon={Play} label="Start training" />
+      </form>
+    </Panel>
+  );
 }
