@@ -26,8 +26,11 @@ fn open_case(case: &Value) -> Result<Spec> {
 }
 
 /// Where `spec` departs from the answers of `case`. Null is one on which the two versions differ.
-fn misses(spec: &Spec, case: &Value, record: &Value) -> Vec<String> {
+fn misses(spec: &Spec, case: &Value, record: &Value, is_warm: bool) -> Vec<String> {
     let (tokenizer, mut misses) = (Tokenizer::new(spec.clone()).unwrap(), Vec::new());
+    if is_warm {
+        tokenizer.warm_up();
+    }
     let mut expect = |key: &str, place: usize, found: Value| {
         let expected = &case[key][place];
         if !expected.is_null() && *expected != found {
@@ -53,12 +56,6 @@ fn misses(spec: &Spec, case: &Value, record: &Value) -> Vec<String> {
 fn every_class_agrees_with_transformers_also_after_saving() {
     let (record, mut all) = (record(), Vec::new());
     for (name, case) in record["cases"].as_object().unwrap() {
-        if ["Marian", "M2M100", "Speech2Text", "Siglip", "Whisper"]
-            .iter()
-            .any(|it| name.starts_with(it))
-        {
-            continue;
-        }
         let spec = match open_case(case) {
             Ok(spec) => spec,
             Err(error) => {
@@ -66,7 +63,7 @@ fn every_class_agrees_with_transformers_also_after_saving() {
                 continue;
             }
         };
-        let first = misses(&spec, case, &record);
+        let first = misses(&spec, case, &record, true);
         all.extend(first.iter().map(|miss| format!("{name}: {miss}")));
 
         let files = format::to_files(&spec).unwrap();
@@ -76,7 +73,7 @@ fn every_class_agrees_with_transformers_also_after_saving() {
             ("JSON", read(format::to_json(&spec).unwrap())),
             ("files", format::read_path(folder, &ReadOptions::default())),
         ] {
-            let again = misses(&reopened.unwrap(), case, &record).into_iter();
+            let again = misses(&reopened.unwrap(), case, &record, false).into_iter();
             all.extend(
                 again
                     .filter(|miss| !first.contains(miss))
@@ -85,4 +82,15 @@ fn every_class_agrees_with_transformers_also_after_saving() {
         }
     }
     assert!(all.is_empty(), "{}", all.join("\n"));
+}
+
+#[test]
+fn whisper_skips_its_prompt_and_timestamps_with_the_special_tokens() {
+    let tokenizer = Tokenizer::new(open_case(&record()["cases"]["Whisper-added_tokens_decoder"]).unwrap()).unwrap();
+    let text = "<|startofprev|>then<|startoftranscript|><|0.00|>the<|1.50|><|endoftext|>";
+    let mut tokens = Tokens::default();
+    tokenizer.tokenize_into(text, &TextOptions::default(), &mut tokens).unwrap();
+    assert_eq!(tokenizer.decode(&tokens.ids, false).unwrap(), text);
+    assert_eq!(tokenizer.decode(&tokens.ids, true).unwrap(), "the");
+    assert_eq!(streamed(&tokenizer, &tokens.ids, true), "the");
 }

@@ -104,3 +104,47 @@ fn a_known_token_keeps_its_id_and_a_new_one_gets_the_next() {
     assert_eq!(spec.add_tokens(vec![token("new")]), Ok(0));
     assert_eq!(encode(&spec, &["newa"]).0, [401, u32::from(b'a')]);
 }
+
+#[test]
+fn the_callers_keys_count_with_any_class() {
+    let given = |case, keys: Value| read_files(&files(case), &with(|all| all.config = Some(keys.to_string())));
+    let ids = |spec: Result<Spec>, text| encode(&spec.unwrap(), &[text]).0;
+    assert_eq!(ids(given("bpe", json!({"add_prefix_space": true})), "text"), ids(Ok(open("bpe")), " text"));
+    assert_eq!(ids(given("unigram", json!({"do_lower_case": true})), "TEXT"), ids(Ok(open("unigram")), "text"));
+    assert_eq!(ids(given("bert", json!({"do_lower_case": true})), "The"), ids(Ok(open("bert")), "the"));
+
+    let error = given("bpe", json!({"src_lang": "fr_XX"})).unwrap_err();
+    assert_eq!((error.kind(), error.option()), (ErrorKind::InvalidArgument, Some("config")));
+    let error = given("bpe", json!({"padding_side": 1})).unwrap_err();
+    assert_eq!((error.file(), error.option()), (None, Some("config")));
+    let error = configured("spm-unigram", json!({"tokenizer_class": "MBartTokenizer", "src_lang": "xx"}));
+    assert_refused(error, ErrorKind::Unsupported, "tokenizer_config.json: src_lang is \"xx\"");
+}
+
+#[test]
+fn a_processors_template_serves_where_there_is_no_other() {
+    let file = ("chat_template.json", &json!({"chat_template": "a"}) as &dyn ToString);
+    let own = ("tokenizer_config.json", &json!({"chat_template": "b"}) as &dyn ToString);
+    assert_eq!(open_with("bpe", &[file]).unwrap().settings.chat_templates[0].1, "a");
+    assert_eq!(open_with("bpe", &[file, own]).unwrap().settings.chat_templates[0].1, "b");
+}
+
+#[test]
+fn files_of_other_names_are_found_on_disk() {
+    for (case, names) in [
+        ("gpt2", &[("vocab.json", "encoder.json"), ("merges.txt", "vocab.bpe")][..]),
+        ("spm-bpe", &[("tokenizer.model", "tokenizer.model.v3")]),
+        ("spm-bpe", &[("tokenizer.model", "tokenizer.model.v7m1")]),
+        ("spm-custom-code", &[]),
+    ] {
+        let mut all = files(case);
+        for (name, _) in &mut all {
+            *name = names.iter().find(|(old, _)| old == name).map_or(name.clone(), |it| it.1.into());
+        }
+        all.push(("README.md".into(), vec![]));
+        let folder = keep_written("renamed", case, &all);
+        assert_ids(&format::read_path(folder, &ReadOptions::default()).unwrap(), case);
+    }
+    let missing = format::read_path("no/such/file", &ReadOptions::default()).unwrap_err();
+    assert_eq!(missing.file(), Some("no/such/file"));
+}

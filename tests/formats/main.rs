@@ -8,7 +8,7 @@ mod saving;
 mod spellings;
 
 use serde_json::Value;
-use std::{fs, path::PathBuf};
+use std::{fs, path::{Path, PathBuf}};
 use subword::{
     ErrorKind, Result, Spec, TextOptions, Tokenizer, Tokens,
     format::{self, ReadOptions},
@@ -39,10 +39,12 @@ fn json(path: &str) -> Value {
 }
 
 fn files(case: &str) -> Files {
-    let entries = fs::read_dir(tests_path("fixtures/formats").join(case)).unwrap();
-    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut files: Files =
-        names.map(|name| (name.clone(), file(&format!("{case}/{name}")))).collect();
+    files_in(&tests_path("fixtures/formats").join(case))
+}
+
+fn files_in(folder: &Path) -> Files {
+    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut files: Files = names.map(|name| (name.clone(), fs::read(folder.join(name)).unwrap())).collect();
     files.sort();
     files
 }

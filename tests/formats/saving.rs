@@ -1,6 +1,7 @@
 //! What is written opens again as it was.
 
 use super::*;
+use serde_json::json;
 use subword::spec::{AddedToken, Model, Settings};
 
 /// With a further token, a limit and a chat template, which no model's own file holds.
@@ -50,6 +51,89 @@ fn bytes_of_the_first_version_open() {
             "{name}"
         );
     }
+}
+
+/// As scripts/record/released.js had version 0.1.0 save them. A model's config.json often lies beside them.
+#[test]
+fn folders_of_the_first_version_keep_their_behaviour() {
+    let saved = tests_path("fixtures/saved");
+    let recorded: Value = serde_json::from_slice(&fs::read(saved.join("folders.json")).unwrap()).unwrap();
+    for (name, expected) in recorded["behaviour"].as_object().unwrap() {
+        let folder = saved.join("folders").join(name);
+        let mut files = files_in(&folder);
+        files.push(("config.json".into(), br#"{"model_type": "xlm-roberta"}"#.into()));
+        let options = ReadOptions::default();
+        for spec in [
+            format::read_path(&folder, &options),
+            format::read_path(folder.with_extension("subword"), &options),
+            read_files(&files, &options),
+        ] {
+            let tokenizer = Tokenizer::new(spec.unwrap()).unwrap();
+            let behave = |text: &Value| {
+                let ids = tokenizer.encode(text.as_str().unwrap()).unwrap();
+                json!([ids, tokenizer.decode(&ids, false).unwrap(), tokenizer.decode(&ids, true).unwrap()])
+            };
+            assert_eq!(&recorded["texts"].as_array().unwrap().iter().map(behave).collect::<Value>(), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_keeps_its_keys_and_its_template_files() {
+    let config = json!({
+        "tokenizer_class": "RobertaTokenizerFast",
+        "processor_class": "SomeProcessor",
+        "bos_token": {"__type": "AddedToken", "content": "<s>", "normalized": false},
+        "image_token": "<img>",
+        "model_max_length": 1e30,
+        "sizes": [1, 2.5, null, {"é": "\n"}],
+    });
+    let mut all = files("bpe");
+    all.push(("tokenizer_config.json".into(), config.to_string().into()));
+    let templates: Files = vec![
+        ("chat_template.jinja".into(), "a".into()),
+        ("additional_chat_templates/rag.jinja".into(), "b".into()),
+    ];
+    all.extend(templates.clone());
+    let spec = read_files(&all, &ReadOptions::default()).unwrap();
+    assert_eq!(spec.settings.named_tokens, [("image_token".into(), "<img>".into())]);
+    assert!(format::to_files(&spec).unwrap().ends_with(&templates));
+
+    let from_bytes = read(format::to_bytes(&spec).unwrap()).unwrap();
+    for spec in [spec, from_bytes] {
+        let written: Value = serde_json::from_slice(&format::to_files(&spec).unwrap()[0].1).unwrap();
+        config.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&written[key], value));
+    }
+}
+
+#[test]
+fn added_letters_are_not_bytes_and_come_back() {
+    let token = |content: &str| AddedToken { content: content.into(), ..AddedToken::default() };
+    for case in ["ranks", "bpe"] {
+        let mut spec = open(case);
+        let first = spec.vocab_size();
+        spec.add_tokens(["é", "Zürich", "Ġthe", "<x>"].map(token).into()).unwrap();
+        let saved = [read(format::to_json(&spec).unwrap()), read_files(&format::to_files(&spec).unwrap(), &ReadOptions::default())];
+        for spec in saved.into_iter().map(Result::unwrap).chain([spec.clone()]) {
+            let (tokenizer, text) = (Tokenizer::new(spec).unwrap(), "éZürichĠthe<x>");
+            let mut tokens = Tokens::default();
+            tokenizer.tokenize_into(text, &TextOptions::default(), &mut tokens).unwrap();
+            assert_eq!(tokens.ids, Vec::from_iter(first..first + 4), "{case}");
+            assert_eq!(tokenizer.decode(&tokens.ids, false).unwrap(), text, "{case}");
+        }
+        // tokenizers takes `é` for its byte, but must not shift the tokens after it.
+        let in_python = Tokenizer::new(read(as_python_sees(&spec).to_string()).unwrap()).unwrap();
+        assert_eq!(in_python.token_to_id("<x>"), Some(first + 3), "{case}");
+    }
+}
+
+#[test]
+fn an_edit_to_a_converted_model_counts() {
+    let spec = open("spm-unigram");
+    let mut file: Value = serde_json::from_str(&format::to_json(&spec).unwrap()).unwrap();
+    assert_eq!(read(file.to_string()).unwrap().model, spec.model);
+    file["normalizer"] = json!({"type": "Lowercase"});
+    assert_eq!(read(file.to_string()).unwrap().normalizers, [subword::spec::Normalizer::Lowercase]);
 }
 
 /// The folders stay in the target directory, for scripts/record/formats_written.py to open in Python.
