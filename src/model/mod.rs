@@ -75,6 +75,8 @@ pub struct WarmUp {
 impl Model {
     #[inline(never)]
     pub fn new(spec: &Arc<Spec>, spelling: Spelling) -> Result<Self> {
+        let extended = if FAMILIES { sentencepiece::with_unlisted(spec)? } else { None };
+        let spec = &extended.map_or(spec.clone(), Arc::new);
         let (vocab, shared) = (&spec.vocab, OnceBox::new());
         let lexicon = || Lexicon::whole(spec, spelling);
         let kind = match &spec.model {

@@ -4,7 +4,7 @@ use super::{
     bpe::{Alphabet, Bpe},
     lexicon::{Lexicon, Spelling, is_matched},
     unigram::Unigram,
-    unknown::Unknown,
+    unknown::{Dictionary, Unknown},
     word_level::WordLevel,
 };
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
     features::FAMILIES,
     limits::MAX_ID,
     spec::{self, Algorithm, PieceKind, SentencePiece, Vocab, VocabIndex, user_defined_score},
+    table::trie::Trie,
 };
 use alloc::vec::Vec;
 use hashbrown::HashMap;
@@ -31,8 +32,31 @@ pub fn kept_whole(spec: &Spec) -> impl Iterator<Item = (u32, &str)> {
     ids.filter_map(|(_, id)| Some((id, spec.vocab.get(id)?)))
 }
 
+/// `spec` with the pieces that its dictionary lacks after all the others, if it has a dictionary.
+pub fn with_unlisted(spec: &Spec) -> Result<Option<Spec>> {
+    let spec::Model::SentencePiece(model @ SentencePiece { unlisted: Some(pieces), .. }) =
+        &spec.model
+    else {
+        return Ok(None);
+    };
+    let (mut vocab, mut model) = (spec.vocab.clone(), model.clone());
+    for (piece, score) in pieces {
+        vocab.push(piece)?;
+        model.scores.push(*score);
+        model.kinds.push(PieceKind::Normal);
+    }
+    Ok(Some(Spec::new(vocab, spec::Model::SentencePiece(model))))
+}
+
 fn unknown(model: &SentencePiece, vocab: &Vocab) -> Unknown {
-    Unknown::with_fallback(model.unknown(), model.byte_fallback, vocab)
+    let mut unknown = Unknown::with_fallback(model.unknown(), model.byte_fallback, vocab);
+    if let Some(unlisted) = &model.unlisted {
+        let others = vocab.iter().filter(|&(id, _)| model.kinds[id as usize] == PieceKind::Control);
+        let others = Trie::new(others.map(|(id, token)| (token.as_bytes(), id)));
+        let first_unlisted = vocab.len() - unlisted.len() as u32;
+        unknown.dictionary = Some(Dictionary { first_unlisted, others }.into());
+    }
+    unknown
 }
 
 pub fn words(model: &SentencePiece, vocab: &Vocab, lexicon: Lexicon) -> WordLevel {

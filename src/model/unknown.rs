@@ -4,10 +4,11 @@ use super::sink::Sink;
 use crate::{
     Result,
     error::error,
+    features::FAMILIES,
     spec::{Vocab, byte_of_token},
-    table::id_set::IdSet,
+    table::{id_set::IdSet, trie::Trie},
 };
-use alloc::{boxed::Box, string::String};
+use alloc::{boxed::Box, string::String, sync::Arc};
 use core::ops::Range;
 
 /// The unknown token, and the byte tokens where a model falls back on them.
@@ -18,11 +19,28 @@ pub struct Unknown {
     byte_tokens: IdSet,
     /// Each byte token gets the span of its whole unknown stretch, as in tokenizers' Unigram.
     pub bytes_span_stretch: bool,
+    pub dictionary: Option<Arc<Dictionary>>,
+}
+
+/// The ids of a model that has them apart from its pieces: see [`SentencePiece::unlisted`].
+///
+/// [`SentencePiece::unlisted`]: crate::spec::SentencePiece::unlisted
+pub struct Dictionary {
+    /// The pieces from this id on give the unknown id.
+    pub first_unlisted: u32,
+    /// The tokens that are no pieces.
+    pub others: Trie,
 }
 
 impl Unknown {
     pub fn new(id: Option<u32>) -> Self {
-        Self { id, bytes: None, byte_tokens: IdSet::default(), bytes_span_stretch: false }
+        Self {
+            id,
+            bytes: None,
+            byte_tokens: IdSet::default(),
+            bytes_span_stretch: false,
+            dictionary: None,
+        }
     }
 
     #[inline(never)]
@@ -63,6 +81,12 @@ impl Unknown {
         self.id == Some(id) || self.byte_tokens.contains(id)
     }
 
+    /// Whether `id` is that of a piece which the dictionary lacks.
+    #[inline]
+    pub fn is_unlisted(&self, id: u32) -> bool {
+        FAMILIES && self.dictionary.as_ref().is_some_and(|it| id >= it.first_unlisted)
+    }
+
     /// Adds a word's tokens, given with their ends. A run of `None` is one unknown stretch.
     #[inline]
     pub fn push_fused(
@@ -70,6 +94,9 @@ impl Unknown {
         tokens: impl Iterator<Item = (Option<u32>, usize)>,
         sink: &mut Sink,
     ) -> Result<()> {
+        if FAMILIES && let Some(dictionary) = &self.dictionary {
+            return self.push_listed(dictionary, &mut { tokens }, sink);
+        }
         let (mut pushed, mut start) = (0, 0);
         for (id, end) in tokens {
             if let Some(id) = id {
@@ -82,6 +109,30 @@ impl Unknown {
             start = end;
         }
         if pushed < start { self.push(pushed..start, sink) } else { Ok(()) }
+    }
+
+    /// [`push_fused`](Self::push_fused), with each token and each stretch looked up in `dictionary`.
+    #[inline(never)]
+    fn push_listed(
+        &self,
+        dictionary: &Dictionary,
+        tokens: &mut dyn Iterator<Item = (Option<u32>, usize)>,
+        sink: &mut Sink,
+    ) -> Result<()> {
+        let mut tokens = tokens.map(|(id, end)| (id.filter(|_| id != self.id), end)).peekable();
+        let mut start = 0;
+        while let Some((id, mut end)) = tokens.next() {
+            while let Some((_, next)) = tokens.next_if(|next| id.is_none() && next.0.is_none()) {
+                end = next;
+            }
+            match id.or_else(|| dictionary.others.get(&sink.word[start..end])) {
+                Some(id) if id < dictionary.first_unlisted => sink.push(id, start..end),
+                Some(_) => sink.push(self.id_for(sink.word)?, start..end),
+                None => self.push(start..end, sink)?,
+            }
+            start = end;
+        }
+        Ok(())
     }
 
     fn push(&self, stretch: Range<usize>, sink: &mut Sink) -> Result<()> {

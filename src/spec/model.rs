@@ -111,6 +111,10 @@ pub struct SentencePiece {
     pub byte_fallback: bool,
     /// `▁` ends a word, where it usually starts one.
     pub whitespace_as_suffix: bool,
+    /// For a model whose ids come from a dictionary of their own, as Marian's do: the pieces that
+    /// it lacks, with their scores. Each is found like any other, and gives the unknown id. Unknown
+    /// text, in turn, gives the id of the [`PieceKind::Control`] piece that spells it, if any does.
+    pub unlisted: Option<Vec<(String, f32)>>,
 }
 
 impl SentencePiece {

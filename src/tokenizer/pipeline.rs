@@ -32,6 +32,9 @@ pub struct Pipeline {
     pub pre_tokenizers: PreTokenizers,
     /// Unigram's unknown token, if spans are trimmed: tokenizers spells it as the text that it took.
     trimmed_unknown: Option<u32>,
+    /// 1 if the first word starts the text even after the normalisers have dropped what was before
+    /// it, as for SigLIP. In tokenizers it does not.
+    least_head: usize,
     /// Spans are trimmed, for which each added token's spaces are noted.
     trims: bool,
 }
@@ -95,6 +98,7 @@ impl Pipeline {
             in_normalized_text: AddedTokens::new(&pieces.chain(added(true)).collect::<Vec<_>>()),
             pre_tokenizers,
             trims: spec.trim_offsets.is_some(),
+            least_head: matches!(spec.model, Model::SentencePiece(_)).into(),
             trimmed_unknown: match &spec.model {
                 Model::Unigram(model) => spec.trim_offsets.and(model.unknown),
                 _ => None,
@@ -133,7 +137,7 @@ impl Pipeline {
         for Segment { text: raw, token } in segments {
             self.normalizers.apply(&text[raw.clone()], offsets || gate.needs_places(), edits)?;
             let normalized = edits.output(&text[raw.clone()]);
-            let head = if raw.start == 0 { edits.head() } else { 0 };
+            let head = if raw.start == 0 { edits.head().max(self.least_head) } else { 0 };
             let joins_parts = joins && edits.is_verbatim();
             let in_text = |found: Range<usize>| {
                 let mut span = [[found.start as u32, found.end as u32]];

@@ -107,17 +107,29 @@ fn a_known_token_keeps_its_id_and_a_new_one_gets_the_next() {
 
 #[test]
 fn the_callers_keys_count_with_any_class() {
-    let given = |case, keys: Value| read_files(&files(case), &with(|all| all.config = Some(keys.to_string())));
+    let given = |case, keys: Value| {
+        read_files(&files(case), &with(|all| all.config = Some(keys.to_string())))
+    };
     let ids = |spec: Result<Spec>, text| encode(&spec.unwrap(), &[text]).0;
-    assert_eq!(ids(given("bpe", json!({"add_prefix_space": true})), "text"), ids(Ok(open("bpe")), " text"));
-    assert_eq!(ids(given("unigram", json!({"do_lower_case": true})), "TEXT"), ids(Ok(open("unigram")), "text"));
-    assert_eq!(ids(given("bert", json!({"do_lower_case": true})), "The"), ids(Ok(open("bert")), "the"));
+    assert_eq!(
+        ids(given("bpe", json!({"add_prefix_space": true})), "text"),
+        ids(Ok(open("bpe")), " text")
+    );
+    assert_eq!(
+        ids(given("unigram", json!({"do_lower_case": true})), "TEXT"),
+        ids(Ok(open("unigram")), "text")
+    );
+    assert_eq!(
+        ids(given("bert", json!({"do_lower_case": true})), "The"),
+        ids(Ok(open("bert")), "the")
+    );
 
     let error = given("bpe", json!({"src_lang": "fr_XX"})).unwrap_err();
     assert_eq!((error.kind(), error.option()), (ErrorKind::InvalidArgument, Some("config")));
     let error = given("bpe", json!({"padding_side": 1})).unwrap_err();
     assert_eq!((error.file(), error.option()), (None, Some("config")));
-    let error = configured("spm-unigram", json!({"tokenizer_class": "MBartTokenizer", "src_lang": "xx"}));
+    let error =
+        configured("spm-unigram", json!({"tokenizer_class": "MBartTokenizer", "src_lang": "xx"}));
     assert_refused(error, ErrorKind::Unsupported, "tokenizer_config.json: src_lang is \"xx\"");
 }
 
@@ -139,7 +151,8 @@ fn files_of_other_names_are_found_on_disk() {
     ] {
         let mut all = files(case);
         for (name, _) in &mut all {
-            *name = names.iter().find(|(old, _)| old == name).map_or(name.clone(), |it| it.1.into());
+            *name =
+                names.iter().find(|(old, _)| old == name).map_or(name.clone(), |it| it.1.into());
         }
         all.push(("README.md".into(), vec![]));
         let folder = keep_written("renamed", case, &all);

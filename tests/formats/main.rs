@@ -8,7 +8,10 @@ mod saving;
 mod spellings;
 
 use serde_json::Value;
-use std::{fs, path::{Path, PathBuf}};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 use subword::{
     ErrorKind, Result, Spec, TextOptions, Tokenizer, Tokens,
     format::{self, ReadOptions},
@@ -43,8 +46,11 @@ fn files(case: &str) -> Files {
 }
 
 fn files_in(folder: &Path) -> Files {
-    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut files: Files = names.map(|name| (name.clone(), fs::read(folder.join(name)).unwrap())).collect();
+    let names = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut files: Files =
+        names.map(|name| (name.clone(), fs::read(folder.join(name)).unwrap())).collect();
     files.sort();
     files
 }

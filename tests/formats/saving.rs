@@ -57,7 +57,8 @@ fn bytes_of_the_first_version_open() {
 #[test]
 fn folders_of_the_first_version_keep_their_behaviour() {
     let saved = tests_path("fixtures/saved");
-    let recorded: Value = serde_json::from_slice(&fs::read(saved.join("folders.json")).unwrap()).unwrap();
+    let recorded: Value =
+        serde_json::from_slice(&fs::read(saved.join("folders.json")).unwrap()).unwrap();
     for (name, expected) in recorded["behaviour"].as_object().unwrap() {
         let folder = saved.join("folders").join(name);
         let mut files = files_in(&folder);
@@ -71,9 +72,17 @@ fn folders_of_the_first_version_keep_their_behaviour() {
             let tokenizer = Tokenizer::new(spec.unwrap()).unwrap();
             let behave = |text: &Value| {
                 let ids = tokenizer.encode(text.as_str().unwrap()).unwrap();
-                json!([ids, tokenizer.decode(&ids, false).unwrap(), tokenizer.decode(&ids, true).unwrap()])
+                json!([
+                    ids,
+                    tokenizer.decode(&ids, false).unwrap(),
+                    tokenizer.decode(&ids, true).unwrap()
+                ])
             };
-            assert_eq!(&recorded["texts"].as_array().unwrap().iter().map(behave).collect::<Value>(), expected, "{name}");
+            assert_eq!(
+                &recorded["texts"].as_array().unwrap().iter().map(behave).collect::<Value>(),
+                expected,
+                "{name}"
+            );
         }
     }
 }
@@ -101,8 +110,13 @@ fn a_folder_keeps_its_keys_and_its_template_files() {
 
     let from_bytes = read(format::to_bytes(&spec).unwrap()).unwrap();
     for spec in [spec, from_bytes] {
-        let written: Value = serde_json::from_slice(&format::to_files(&spec).unwrap()[0].1).unwrap();
-        config.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&written[key], value));
+        let written: Value =
+            serde_json::from_slice(&format::to_files(&spec).unwrap()[0].1).unwrap();
+        config
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, value)| assert_eq!(&written[key], value));
     }
 }
 
@@ -113,7 +127,10 @@ fn added_letters_are_not_bytes_and_come_back() {
         let mut spec = open(case);
         let first = spec.vocab_size();
         spec.add_tokens(["é", "Zürich", "Ġthe", "<x>"].map(token).into()).unwrap();
-        let saved = [read(format::to_json(&spec).unwrap()), read_files(&format::to_files(&spec).unwrap(), &ReadOptions::default())];
+        let saved = [
+            read(format::to_json(&spec).unwrap()),
+            read_files(&format::to_files(&spec).unwrap(), &ReadOptions::default()),
+        ];
         for spec in saved.into_iter().map(Result::unwrap).chain([spec.clone()]) {
             let (tokenizer, text) = (Tokenizer::new(spec).unwrap(), "éZürichĠthe<x>");
             let mut tokens = Tokens::default();

@@ -57,6 +57,7 @@ fn renumber(
 ) -> Result<(Vocab, SentencePiece)> {
     let unknown = read_spelling(&config.get("unk_token"))?.filter(|_| dictionary.is_some());
     let (mut vocab, mut scores, mut kinds) = (Vocab::default(), Vec::new(), Vec::new());
+    let mut unlisted = None;
     // `source` is the token's id in the model.
     let mut push = |token: &str, source: Option<u32>| {
         scores.push(source.map_or(0.0, |id| model.scores[id as usize]));
@@ -82,11 +83,17 @@ fn renumber(
             }
             let index = VocabIndex::new(own);
             listed.iter().try_for_each(|(_, token)| push(token, index.get(own, token)))?;
+            let index = VocabIndex::new(&listed);
+            let lacking = pieces_of(own, model, PieceKind::Normal)
+                .filter(|(_, piece)| index.get(&listed, piece).is_none());
+            unlisted = Some(
+                lacking.map(|(id, piece)| (piece.into(), model.scores[id as usize])).collect(),
+            );
         } else {
             push(word, None)?;
         }
     }
-    Ok((vocab, SentencePiece { scores, kinds, ..model.clone() }))
+    Ok((vocab, SentencePiece { scores, kinds, unlisted, ..model.clone() }))
 }
 
 fn replace(regex: &str, content: &str) -> Normalizer {

@@ -72,6 +72,7 @@ pub fn read(file: &[u8]) -> Result<Spec> {
         kinds: pieces.iter().map(|piece| kind(piece.kind)).collect::<Result<_>>()?,
         byte_fallback: trainer.byte_fallback,
         whitespace_as_suffix: trainer.treat_whitespace_as_suffix,
+        unlisted: None,
     };
     check(&vocab, &model)?;
 

@@ -5,11 +5,12 @@ use crate::{
     Result,
     error::bail,
     format::{
-        json::{Field, Object, name_of},
+        json::{Field, Object, Verbatim, name_of},
         sentencepiece::{self, ALGORITHMS},
     },
     spec::{Bpe, Model, SentencePiece, Spec, Unigram, WordPiece},
 };
+use alloc::{string::String, vec::Vec};
 
 /// Makes a spec that is only a model.
 #[inline(never)]
@@ -65,6 +66,7 @@ pub fn read(field: &Field, bulk: Bulk) -> Result<Spec> {
                 kinds,
                 byte_fallback: flag("byte_fallback")?,
                 whitespace_as_suffix: flag("whitespace_as_suffix")?,
+                unlisted: field.get("unlisted").optional(read_unlisted)?,
             };
             sentencepiece::check(&vocab, &model)?;
             Model::SentencePiece(model)
@@ -72,6 +74,18 @@ pub fn read(field: &Field, bulk: Bulk) -> Result<Spec> {
         _ => return Err(field.get("type").unsupported()),
     };
     Ok(Spec::new(vocab, model))
+}
+
+fn read_unlisted(field: &Field) -> Result<Vec<(String, f32)>> {
+    let mut pieces = Vec::new();
+    for piece in field.items()? {
+        let (text, score) = (piece.at(0).string()?, piece.at(1).float()? as f32);
+        if text.is_empty() || !score.is_finite() {
+            return Err(piece.expected("a piece and its score"));
+        }
+        pieces.push((text, score));
+    }
+    Ok(pieces)
 }
 
 fn read_chance(field: &Field) -> Result<f32> {
@@ -104,10 +118,18 @@ pub fn write(spec: &Spec) -> Object {
         Model::WordLevel { unknown } => {
             Object::typed("WordLevel").with("unk_token", &must_spell(*unknown))
         }
-        Model::SentencePiece(model) => Object::typed("SentencePiece")
-            .with("model_type", &name_of(ALGORITHMS, model.algorithm))
-            .with("byte_fallback", &model.byte_fallback)
-            .with("whitespace_as_suffix", &model.whitespace_as_suffix),
+        Model::SentencePiece(model) => {
+            let mut object = Object::typed("SentencePiece")
+                .with("model_type", &name_of(ALGORITHMS, model.algorithm))
+                .with("byte_fallback", &model.byte_fallback)
+                .with("whitespace_as_suffix", &model.whitespace_as_suffix);
+            if let Some(pieces) = &model.unlisted {
+                let write =
+                    |(piece, score): &(String, f32)| Verbatim::pair(piece, &f64::from(*score));
+                object.add("unlisted", &pieces.iter().map(write).collect::<Vec<_>>());
+            }
+            object
+        }
     }
 }
 

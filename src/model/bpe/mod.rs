@@ -226,6 +226,7 @@ impl Bpe {
     fn is_whole(&self, id: u32, is_piece: bool) -> bool {
         self.ignores_merges && !is_piece
             || self.encode_to_themselves.get().is_some_and(|proved| proved.contains(id))
+                && !self.unknown().is_unlisted(id)
     }
 
     fn encode_alone(

@@ -47,6 +47,7 @@ pub(super) async fn learn(mut job: Job, words: WordCounts, pace: &Pace) -> Resul
         kinds: vec![PieceKind::Normal; vocab.len() as usize],
         byte_fallback: job.options.has_byte_pieces(),
         whitespace_as_suffix: false,
+        unlisted: None,
     };
     for reserved in &job.vocabulary.reserved {
         model.kinds[reserved.id as usize] = reserved.kind;
