@@ -175,7 +175,8 @@ def cases() -> dict:
     add("MBart MBart50", whole("MBart50"), {"src_lang": "de_DE"})
     add("Nllb", whole("Nllb"), src_lang="deu_Latn")
     add("XGLM", whole("XLMRoberta"))
-    add("Siglip", {**whole("Udop"), **model("spiece.model", "t5")})
+    end = {1: {"content": "</s>", **flags, "lstrip": True, "rstrip": True, "special": True}}
+    add("Siglip", {**whole("Udop"), **model("spiece.model", "t5")}, added_tokens_decoder=end)
     return all
 
 

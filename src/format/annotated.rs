@@ -4,7 +4,7 @@
 
 use super::{
     added::{self, Lookup},
-    json::{Field, Object, Reader, ToJson},
+    json::{Field, Object, Reader, ToJson, Value},
     saved, sentencepiece,
     settings::{read_own_settings, write_own_settings},
     tokenizer_json::{self, Dialect},
@@ -15,7 +15,7 @@ use crate::{
     Result,
     spec::{AddedToken, Model, Settings, Spec},
 };
-use adler2::Adler32;
+use adler2::{Adler32, adler32_slice};
 use alloc::{string::String, vec::Vec};
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 
@@ -38,7 +38,7 @@ pub fn read(file: &[u8]) -> Result<(Spec, bool)> {
         }
         // Whoever has edited the converted model means the edit to count.
         if let Some(original) = note.get("sentencepiece").as_text()
-            && note.get("checksum").integer()? == checksum(&file, &spec)
+            && note.get("checksum").integer()? == checksum(&tree, &spec)
         {
             let bytes = BASE64.decode(original).map_err(|_| note.expected("whole"))?;
             let Spec { vocab, model, normalizers, pre_tokenizers, decoders, .. } =
@@ -86,11 +86,9 @@ fn restore_ids(ids: &Field, spec: &mut Spec) -> Result<()> {
 }
 
 /// Of the stages and the model that stand in for SentencePiece's own.
-fn checksum(file: &Field, spec: &Spec) -> u32 {
+fn checksum(file: &Value, spec: &Spec) -> u32 {
     let mut sum = Adler32::new();
-    for stage in ["normalizer", "pre_tokenizer", "decoder"] {
-        sum.write_slice(file.get(stage).to_json().as_bytes());
-    }
+    sum.write_slice(&digest(file, &["normalizer", "pre_tokenizer", "decoder"]).to_le_bytes());
     spec.vocab.iter().for_each(|(_, token)| sum.write_slice(token.as_bytes()));
     let mut add = |number: u32| sum.write_slice(&number.to_le_bytes());
     match &spec.model {
@@ -99,6 +97,20 @@ fn checksum(file: &Field, spec: &Spec) -> u32 {
         _ => {}
     }
     sum.checksum()
+}
+
+/// A checksum of `value` that the order of keys does not change, as tools sort them. Of an object,
+/// only `keys` count, unless there are none.
+fn digest(value: &Value, keys: &[&str]) -> u32 {
+    let with_name = |name: &str, value| adler32_slice(&[name.as_bytes(), &digest(value, &[]).to_le_bytes()].concat());
+    match value {
+        Value::Object(members) => {
+            let members = members.iter().filter(|(key, _)| keys.is_empty() || keys.contains(&&**key));
+            members.fold(0, |sum, (key, value)| sum ^ with_name(key, value))
+        }
+        Value::List(items) => items.iter().fold(0, |sum, item| with_name(&sum.to_json(), item)),
+        other => adler32_slice(other.to_json().as_bytes()),
+    }
 }
 
 /// Writes a tokenizer.json that Python's tokenizers opens with the same ids, and that
@@ -128,7 +140,7 @@ pub fn write(spec: &Spec, settings: &Settings) -> Result<String> {
     }
     if converted.is_some() {
         let stages = written.stages.to_json();
-        let sum = checksum(&Field::new(&Reader::parse_object(stages.as_bytes())?), plain);
+        let sum = checksum(&Reader::parse_object(stages.as_bytes())?, plain);
         let original =
             Spec { added_tokens: Vec::new(), settings: Settings::default(), ..spec.clone() };
         note.add("checksum", &sum);

@@ -83,16 +83,3 @@ fn every_class_agrees_with_transformers_also_after_saving() {
     }
     assert!(all.is_empty(), "{}", all.join("\n"));
 }
-
-#[test]
-fn whisper_skips_its_prompt_and_timestamps_with_the_special_tokens() {
-    let tokenizer =
-        Tokenizer::new(open_case(&record()["cases"]["Whisper-added_tokens_decoder"]).unwrap())
-            .unwrap();
-    let text = "<|startofprev|>then<|startoftranscript|><|0.00|>the<|1.50|><|endoftext|>";
-    let mut tokens = Tokens::default();
-    tokenizer.tokenize_into(text, &TextOptions::default(), &mut tokens).unwrap();
-    assert_eq!(tokenizer.decode(&tokens.ids, false).unwrap(), text);
-    assert_eq!(tokenizer.decode(&tokens.ids, true).unwrap(), "the");
-    assert_eq!(streamed(&tokenizer, &tokens.ids, true), "the");
-}

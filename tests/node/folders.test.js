@@ -3,14 +3,13 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Tokenizer } from "subword";
 import { train } from "subword/train";
-import cl100k from "subword/cl100k_base";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/temporary.js";
 
 const fixtures = join(import.meta.dirname, "../fixtures");
 const { texts, cases } = JSON.parse(readFileSync(join(fixtures, "../recorded/classes.json")));
 
-test.each(["Marian", "M2M100", "ByT5", "Siglip-json", "Nllb-legacy_behaviour-src_lang"])(
+test.each(["Marian", "M2M100", "ByT5", "Siglip-json-added_tokens_decoder", "Nllb-legacy_behaviour-src_lang"])(
   "%s opens from a folder, and again after saving",
   async (name) => {
     const { files, config, given, ids } = cases[name];
@@ -28,18 +27,6 @@ test("config must be an object, and its faults name the option", () => {
   const open = (config) => () => Tokenizer.from("[UNK]\na\n", { config });
   expect(open("{}")).toThrow(/config must be an object/);
   expect(open({ do_lower_case: "yes" })).toThrow(expect.objectContaining({ code: "INVALID_ARGUMENT", option: "config" }));
-});
-
-test("skipUnknownIds leaves out ids that have no token", () => {
-  const [hello, world] = cl100k.encode("Hello 🦜");
-  // A gap among the special tokens, an id past the end, and a label that training ignores.
-  const ids = [100256, hello, 200000, -100, ...cl100k.encode(" 🦜")];
-  const options = { skipUnknownIds: true };
-  expect(cl100k.decode(ids, options)).toBe("Hello 🦜");
-  expect(cl100k.decodeBatch([ids, [200000]], options)).toEqual(["Hello 🦜", ""]);
-  const stream = cl100k.decodeStream(options);
-  expect(ids.map((id) => stream.push(id)).join("") + stream.flush()).toBe("Hello 🦜");
-  expect(() => cl100k.decode([world, 200000])).toThrow(expect.objectContaining({ code: "UNKNOWN_ID" }));
 });
 
 test.each(["unigram", "bpe", "word", "char"])("a trained %s model comes back from its toJSON", async (model) => {

@@ -133,8 +133,9 @@ fn as_it_is(
         rules.add_dummy_prefix = false;
         spec.pre_tokenizers.push(metaspace(Prepend::First, false));
     }
-    let mut decoders = piece_decoders(is_gpt_sw3 && rules.add_dummy_prefix);
-    decoders.extend((!is_gpt_sw3).then_some(Decoder::TRIM));
+    let mut decoders = piece_decoders(false);
+    let start = if rules.remove_extra_whitespaces { u32::MAX } else { rules.add_dummy_prefix.into() };
+    decoders.push(if is_gpt_sw3 { Decoder::Strip { content: ' ', start, stop: 0 } } else { Decoder::TRIM });
     spec.decoders = Some(decoders);
     spec.normalizers.push(Normalizer::SentencePiece(rules));
 
