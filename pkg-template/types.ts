@@ -156,6 +156,8 @@ export type Ids = ArrayLike<number> | ArrayLike<bigint>;
 export interface DecodeOptions {
   /** Leave out special tokens, such as `[CLS]` and padding. Default: `false`. */
   skipSpecialTokens?: boolean;
+  /** Leave out ids that have no token, as in a model's padded tail. Default: `false`, which refuses them. */
+  skipUnknownIds?: boolean;
 }
 
 /** Decodes ids as a model generates them. The pieces join to what `decode` gives for all the ids. */

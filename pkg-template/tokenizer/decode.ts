@@ -19,8 +19,11 @@ export function toId(name: string, value: unknown): number | undefined {
   return id >>> 0 === id ? id : undefined;
 }
 
+/** Stands for a number such as -100, which no vocabulary has. */
+const NO_ID = 2 ** 32 - 1;
+
 /** Any array of ids in the form that the engine takes. Whether the vocabulary has them is for it to say. */
-export function toIds(ids: Ids): Uint32Array {
+export function toIds(ids: Ids, block?: Block): Uint32Array {
   const isView = ArrayBuffer.isView(ids);
   if (isView && typeName(ids) === "Uint32Array") return ids as Uint32Array;
   if (!Array.isArray(ids) && !(isView && "length" in ids)) throw mustBe("ids", "an array of whole numbers", ids);
@@ -28,20 +31,22 @@ export function toIds(ids: Ids): Uint32Array {
   for (let i = 0; i < checked.length; i++) {
     const value: unknown = ids[i];
     const id = typeof value === "number" && value >>> 0 === value ? value : toId(`ids[${i}]`, value);
-    if (id === undefined) throw unknownId(ids[i]);
-    checked[i] = id;
+    if (id === undefined && !(block && block.flags & Flag.SkipUnknown)) throw unknownId(ids[i]);
+    checked[i] = id ?? NO_ID;
   }
   return checked;
 }
 
 function decodeBlock(options: DecodeOptions | undefined): Block {
-  const { skipSpecialTokens = false } = checkOptions(options, ["skipSpecialTokens"]);
-  return new Block(checkBoolean("skipSpecialTokens", skipSpecialTokens) ? Flag.SkipSpecial : 0);
+  const given = checkOptions(options, ["skipSpecialTokens", "skipUnknownIds"]);
+  const { skipSpecialTokens = false, skipUnknownIds = false } = given;
+  const special = checkBoolean("skipSpecialTokens", skipSpecialTokens) ? Flag.SkipSpecial : 0;
+  return new Block(special | (checkBoolean("skipUnknownIds", skipUnknownIds) ? Flag.SkipUnknown : 0));
 }
 
 export function decode(handle: number, given: Ids, options?: DecodeOptions): string {
   const block = decodeBlock(options);
-  const ids = toIds(given);
+  const ids = toIds(given, block);
   const text = call((engine) => engine.decode(handle, block.send(), writeIds(ids)));
   finish(text.length);
   return text;
@@ -51,7 +56,7 @@ type Rows = Pick<Batch, "ids" | "rowStarts"> | readonly Ids[];
 
 export function decodeBatch(handle: number, rows: Rows, options?: DecodeOptions): string[] {
   const block = decodeBlock(options);
-  const [ids, ends] = Array.isArray(rows) ? joinRows(rows) : checkBatch(rows);
+  const [ids, ends] = Array.isArray(rows) ? joinRows(rows, block) : checkBatch(rows, block);
   const all = call((engine) => {
     const count = writeIds(ids);
     checkRoom(ends.byteLength);
@@ -62,8 +67,8 @@ export function decodeBatch(handle: number, rows: Rows, options?: DecodeOptions)
 }
 
 /** All the ids, and where each row ends. */
-function joinRows(given: readonly Ids[]): [Uint32Array, Uint32Array] {
-  const rows = Array.from(given, toIds);
+function joinRows(given: readonly Ids[], block: Block): [Uint32Array, Uint32Array] {
+  const rows = Array.from(given, (row) => toIds(row, block));
   const ids = new Uint32Array(rows.reduce((sum, row) => sum + row.length, 0));
   let end = 0;
   const ends = Uint32Array.from(rows, (row) => {
@@ -74,10 +79,10 @@ function joinRows(given: readonly Ids[]): [Uint32Array, Uint32Array] {
   return [ids, ends];
 }
 
-function checkBatch(batch: unknown): [Uint32Array, Uint32Array] {
+function checkBatch(batch: unknown, block: Block): [Uint32Array, Uint32Array] {
   const { ids, rowStarts }: Partial<Batch> = Object(batch);
   if (!ids || !rowStarts) throw mustBe("the rows", "a batch or an array of arrays of ids", batch);
-  const [all, starts] = [toIds(ids), toIds(rowStarts)];
+  const [all, starts] = [toIds(ids, block), toIds(rowStarts)];
   if (starts[0] !== 0 || starts.some((start, row) => start > (starts[row + 1] ?? all.length))) {
     throw new TokenizerError("INVALID_ARGUMENT", "rowStarts must rise from 0 to at most the number of ids");
   }
@@ -89,7 +94,7 @@ export function decodeStream(handle: Handle, options?: DecodeOptions): DecodeStr
   const stream = call((engine) => new engine.DecodeStream(id, block.send()));
   return {
     push(given) {
-      const ids = toIds(typeof given === "object" ? given : ([given] as Ids));
+      const ids = toIds(typeof given === "object" ? given : ([given] as Ids), block);
       return call(() => stream.push(handle.get(), writeIds(ids)));
     },
     flush: () => call(() => stream.flush(handle.get())),

@@ -37,6 +37,10 @@ for (const [name, tokenizer] of Object.entries(tokenizers)) {
 
   const reopened = Tokenizer.fromFiles(tokenizer.toFiles());
   const ids = TEXTS.map((text) => reopened.encode(text));
-  behaviour[name] = ids.map((row) => [[...row], reopened.decode(row), reopened.decode(row, { skipSpecialTokens: true })]);
+  behaviour[name] = ids.map((row) => [
+    [...row],
+    reopened.decode(row),
+    reopened.decode(row, { skipSpecialTokens: true }),
+  ]);
 }
 writeFileSync(join(fixtures, "saved/folders.json"), `${JSON.stringify({ texts: TEXTS, behaviour })}\n`);

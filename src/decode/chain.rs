@@ -1,7 +1,7 @@
 //! A spec's decoders as a chain of steps, and the general way to run it.
 
 use super::{
-    check_length,
+    limit::check_length,
     pieces::Pieces,
     step::{Context, LeadingSpaces, State, Step},
     utf8::{Invalid, Replacement},
@@ -12,6 +12,7 @@ use crate::{
     features::{FAMILIES, left_out},
     pattern::{Matcher, RegexEngine},
     spec::{Decoder, Normalizer, Pattern, PieceKind, Prepend},
+    table::char_map::CharMap,
 };
 use alloc::{borrow::Cow, string::String, vec::Vec};
 use core::mem::swap;
@@ -259,6 +260,10 @@ fn lower(decoder: &Decoder, spec: &Spec, engine: RegexEngine, steps: &mut Vec<St
         Decoder::ByteFallback => {
             push(Step::ReadByteTokens);
             push(Step::Mend(Replacement::PerByte));
+        }
+        Decoder::Denormalize(charsmap) => {
+            push(Step::Fuse);
+            push(Step::Map(CharMap::new(charsmap)?));
         }
         Decoder::Fuse => push(Step::Fuse),
         &Decoder::Strip { content, start, stop } => {

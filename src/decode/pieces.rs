@@ -1,6 +1,6 @@
 //! What one step hands to the next.
 
-use super::check_length;
+use super::limit::check_length;
 use crate::{Result, limits::MAX_TEXT_BYTES};
 use alloc::vec::Vec;
 

@@ -1,6 +1,6 @@
 //! Every token's final bytes, in a table that takes one memory access for each.
 
-use super::check_length;
+use super::limit::check_length;
 use crate::Result;
 use alloc::vec::Vec;
 

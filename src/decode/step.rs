@@ -13,7 +13,8 @@ use crate::{
     features::{FAMILIES, left_out},
     pattern::Matcher,
     spec::PieceKind,
-    text::byte_level,
+    table::char_map::CharMap,
+    text::{byte_level, utf8::char_len},
 };
 use alloc::{borrow::ToOwned, string::String, vec::Vec};
 use core::mem::take;
@@ -43,6 +44,8 @@ pub(super) enum Step {
     ReadByteTokens,
     /// Reads each of SentencePiece's pieces by its kind.
     ReadPieces { unknown_surface: String, leading: LeadingSpaces },
+    /// Rewrites each token by the longest matches in a character map.
+    Map(CharMap),
     /// Makes each token valid UTF-8. It follows each of the three steps that give bytes.
     Mend(Replacement),
 }
@@ -194,6 +197,7 @@ impl Step {
                     (state.stripped, state.trailing) = (0, 0);
                 }
             }
+            Self::Map(map) => used = apply_map(map, text, ends, out),
             Self::DropEmpty => {
                 out.push(text);
                 passes_end &= state.mid_token || !text.is_empty();
@@ -273,6 +277,22 @@ fn strip(state: &mut State, mut text: &[u8], content: &[u8], limits: [u32; 2], o
     let withheld = run.min(stop.saturating_sub(state.trailing));
     state.trailing += withheld;
     (withheld..run).for_each(|_| out.push(content));
+}
+
+/// Rewrites `text` up to where a longer match may yet come, and says how far that is.
+fn apply_map(map: &CharMap, text: &[u8], ends: bool, out: &mut Pieces) -> usize {
+    let mut rest = text;
+    while let Some(&first) = rest.first() {
+        if !ends && map.may_go_on(rest) {
+            break;
+        }
+        let own = &rest[..char_len(first).clamp(1, rest.len())];
+        let (len, new) =
+            map.longest(rest).map_or((own.len(), own), |(len, new)| (len, new.as_bytes()));
+        out.push(new);
+        rest = &rest[len..];
+    }
+    text.len() - rest.len()
 }
 
 /// The byte that a token such as `<0x41>` stands for.

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Result,
     error::bail,
-    spec::{AddedToken, Decoder, Normalizer, Spec, Vocab, VocabIndex},
+    spec::{AddedToken, Spec, Vocab, VocabIndex},
     text::byte_level,
 };
 use alloc::{vec, vec::Vec};
@@ -31,9 +31,8 @@ impl Spec {
     ///
     /// Unlike tokenizers, this does not take `é` for the byte that a byte-level vocabulary spells so.
     pub fn add_tokens(&mut self, tokens: Vec<AddedToken>) -> Result<usize> {
-        let reads_bytes = self.decoders.iter().flatten().any(|d| matches!(d, Decoder::ByteLevel))
-            && !self.normalizers.iter().any(|n| matches!(n, Normalizer::ByteLevel));
-        let numbering = if reads_bytes { Numbering::FromByMeaning } else { Numbering::From };
+        let numbering =
+            if self.decodes_byte_alphabet() { Numbering::FromByMeaning } else { Numbering::From };
         add(self, tokens, numbering(self.vocab_size()))
     }
 }

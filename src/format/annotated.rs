@@ -102,10 +102,13 @@ fn checksum(file: &Value, spec: &Spec) -> u32 {
 /// A checksum of `value` that the order of keys does not change, as tools sort them. Of an object,
 /// only `keys` count, unless there are none.
 fn digest(value: &Value, keys: &[&str]) -> u32 {
-    let with_name = |name: &str, value| adler32_slice(&[name.as_bytes(), &digest(value, &[]).to_le_bytes()].concat());
+    let with_name = |name: &str, value| {
+        adler32_slice(&[name.as_bytes(), &digest(value, &[]).to_le_bytes()].concat())
+    };
     match value {
         Value::Object(members) => {
-            let members = members.iter().filter(|(key, _)| keys.is_empty() || keys.contains(&&**key));
+            let members =
+                members.iter().filter(|(key, _)| keys.is_empty() || keys.contains(&&**key));
             members.fold(0, |sum, (key, value)| sum ^ with_name(key, value))
         }
         Value::List(items) => items.iter().fold(0, |sum, item| with_name(&sum.to_json(), item)),

@@ -1,5 +1,5 @@
 use super::{Metaspace, Pattern};
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 
 /// One step from a list of tokens back to text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,8 @@ pub enum Decoder {
         /// What the unknown piece reads as: ` ⁇ `.
         unknown_surface: String,
     },
+    /// Joins the tokens, and rewrites them by a SentencePiece character map, by longest match.
+    Denormalize(Vec<u8>),
 }
 
 impl Decoder {

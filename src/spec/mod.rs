@@ -69,6 +69,12 @@ impl Spec {
         }
     }
 
+    /// Whether the decoders read tokens in the byte alphabet, in which added tokens are not written.
+    pub(crate) fn decodes_byte_alphabet(&self) -> bool {
+        self.decoders.iter().flatten().any(|step| matches!(step, Decoder::ByteLevel))
+            && !self.normalizers.iter().any(|step| matches!(step, Normalizer::ByteLevel))
+    }
+
     /// The highest id plus one, added tokens included.
     pub fn vocab_size(&self) -> u32 {
         self.added_tokens.iter().map(|token| token.id + 1).fold(self.vocab.len(), u32::max)

@@ -122,6 +122,12 @@ impl CharMap {
         keys
     }
 
+    /// Whether all of `bytes` is the start of some key.
+    pub fn may_go_on(&self, bytes: &[u8]) -> bool {
+        bytes.len() < LONGEST_RULE
+            && bytes.iter().try_fold(self.root(), |node, &byte| self.child(node, byte)).is_some()
+    }
+
     #[inline]
     fn keys(&self, bytes: &[u8]) -> impl Iterator<Item = (usize, Node)> {
         let path = bytes.iter().take(LONGEST_RULE).scan(self.root(), |node, &byte| {

@@ -9,6 +9,7 @@ mod cache;
 mod check;
 mod control;
 mod cuts;
+mod decoding;
 mod encoder;
 mod explain;
 mod explain_word;
@@ -26,10 +27,9 @@ mod trim;
 
 use crate::{
     MergeStep, Result, Spec, Tokens,
-    decode::Decoding,
     pattern::{RegexEngine, default_engine},
 };
-use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
+use alloc::{string::String, sync::Arc, vec::Vec};
 use core::fmt;
 use cuts::Cutter;
 use regex_automata::util::pool::Pool;
@@ -157,12 +157,6 @@ impl Tokenizer {
         let mut scratch = self.scratch.get();
         scratch.pipeline = Default::default();
         scratch.encoder.shrink();
-    }
-
-    /// The tables for decoding, which are built on first use.
-    pub(crate) fn decoding(&self) -> Result<&Decoding> {
-        let compile = || Decoding::new(self, self.tables.regex).map(Box::new);
-        self.tables.decoding.get_or_try_init(compile)
     }
 }
 

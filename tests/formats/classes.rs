@@ -42,6 +42,7 @@ fn misses(spec: &Spec, case: &Value, record: &Value, is_warm: bool) -> Vec<Strin
         if let Ok(ids) = serde_json::from_value::<Vec<u32>>(case["ids"][place].clone()) {
             expect("decoded", place, json!(tokenizer.decode(&ids, false).ok()));
             expect("skipped", place, json!(tokenizer.decode(&ids, true).ok()));
+            expect("skipped", place, json!(streamed(&tokenizer, &ids, true)));
         }
     }
     expect("pair", 0, json!(encode(spec, &[0, 1].map(|n| record["pair"][n].as_str().unwrap())).0));
@@ -82,4 +83,41 @@ fn every_class_agrees_with_transformers_also_after_saving() {
         }
     }
     assert!(all.is_empty(), "{}", all.join("\n"));
+}
+
+#[test]
+fn a_denormalizer_rewrites_decoded_text() {
+    let spec = read(fixture("classes/denormalized.model")).unwrap();
+    let rows: Vec<(Vec<u32>, String)> =
+        serde_json::from_value(record()["denormalized"].take()).unwrap();
+    for file in [
+        format::to_bytes(&spec),
+        format::to_sentencepiece(&spec),
+        format::to_json(&spec).map(Vec::from),
+    ] {
+        let tokenizer = Tokenizer::new(read(file.unwrap()).unwrap()).unwrap();
+        for (ids, text) in &rows {
+            assert_eq!(&tokenizer.decode(ids, false).unwrap(), text);
+            assert_eq!(&streamed(&tokenizer, ids, false), text);
+        }
+    }
+}
+
+fn streamed(tokenizer: &Tokenizer, ids: &[u32], skip_special: bool) -> String {
+    let mut stream = tokenizer.decode_stream(skip_special);
+    let text: String = ids.iter().map(|&id| stream.push(&[id]).unwrap().to_owned()).collect();
+    text + stream.flush().unwrap()
+}
+
+#[test]
+fn whisper_skips_its_prompt_and_timestamps_with_the_special_tokens() {
+    let tokenizer =
+        Tokenizer::new(open_case(&record()["cases"]["Whisper-added_tokens_decoder"]).unwrap())
+            .unwrap();
+    let text = "<|startofprev|>then<|startoftranscript|><|0.00|>the<|1.50|><|endoftext|>";
+    let mut tokens = Tokens::default();
+    tokenizer.tokenize_into(text, &TextOptions::default(), &mut tokens).unwrap();
+    assert_eq!(tokenizer.decode(&tokens.ids, false).unwrap(), text);
+    assert_eq!(tokenizer.decode(&tokens.ids, true).unwrap(), "the");
+    assert_eq!(streamed(&tokenizer, &tokens.ids, true), "the");
 }

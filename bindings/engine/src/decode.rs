@@ -1,9 +1,15 @@
 //! From the first `count` ids of the inbox to JavaScript strings.
 
 use crate::call::{Call, with_call};
-use crate::{failure::Outcome, host::host, options::Flag, state::Scratch, tokenizers::Handle};
+use crate::{
+    failure::Outcome,
+    host::host,
+    options::{Flag, Options},
+    state::Scratch,
+    tokenizers::Handle,
+};
 use js_sys::JsString;
-use subword::decode::to_utf16;
+use subword::decode::{DecodeOptions, to_utf16};
 use subword::reserve::Reserve;
 use wasm_bindgen::prelude::*;
 
@@ -20,12 +26,17 @@ pub fn hand_over(Scratch { decoded, decoded_units, .. }: &mut Scratch) -> Outcom
     Ok(host().from_utf16(decoded_units))
 }
 
+pub fn decode_options(options: &Options) -> DecodeOptions {
+    let mut skipped = DecodeOptions::from(options.has(Flag::SkipSpecial));
+    skipped.skip_unknown_ids = options.has(Flag::SkipUnknown);
+    skipped
+}
+
 /// The text of the ids.
 #[wasm_bindgen]
 pub fn decode(handle: Handle, flags: u32, count: usize) -> Outcome<JsString> {
     with_call(handle, flags, |Call { tokenizer, options, inbox, scratch }| {
-        let skip_special = options.has(Flag::SkipSpecial);
-        tokenizer.decode_into(inbox.ids(count), skip_special, &mut scratch.decoded)?;
+        tokenizer.decode_into(inbox.ids(count), decode_options(options), &mut scratch.decoded)?;
         hand_over(scratch)
     })
 }

@@ -2,7 +2,10 @@
 
 use crate::call::{Call, with_call};
 use crate::{
-    decode::hand_over, failure::Outcome, inbox::ranges, options::Flag, tokenizers::Handle,
+    decode::{decode_options, hand_over},
+    failure::Outcome,
+    inbox::ranges,
+    tokenizers::Handle,
 };
 use js_sys::JsString;
 use subword::decode::Stream;
@@ -23,7 +26,7 @@ pub fn decode_rows(
         scratch.decoded.clear();
         for end in ends.iter_mut() {
             let row = &ids[start..*end as usize];
-            tokenizer.decode_into(row, options.has(Flag::SkipSpecial), &mut text)?;
+            tokenizer.decode_into(row, decode_options(options), &mut text)?;
             scratch.decoded.make_room(text.len())?;
             scratch.decoded.push_str(&text);
             start += row.len();
@@ -65,7 +68,7 @@ pub struct DecodeStream(Stream);
 impl DecodeStream {
     #[wasm_bindgen(constructor)]
     pub fn new(handle: Handle, flags: u32) -> Outcome<DecodeStream> {
-        with_call(handle, flags, |call| Ok(Self(Stream::new(call.options.has(Flag::SkipSpecial)))))
+        with_call(handle, flags, |call| Ok(Self(Stream::new(decode_options(call.options)))))
     }
 
     /// The text that the ids complete.

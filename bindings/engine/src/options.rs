@@ -38,6 +38,8 @@ pub enum Flag {
     SkipSpecial = 1024,
     /// Recognise no special token.
     AllowNone = 2048,
+    /// Leave ids that have no token out of decoded text.
+    SkipUnknown = 4096,
 }
 
 /// The values that a block can hold.

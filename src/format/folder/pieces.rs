@@ -109,7 +109,7 @@ fn as_it_is(
     vocab: Vocab,
     model: SentencePiece,
     mut rules: SentencePieceNormalizer,
-    _own_decoders: Vec<Decoder>,
+    own_decoders: Vec<Decoder>,
     config: &Config,
 ) -> Result<Spec> {
     sentencepiece::check(&vocab, &model)?;
@@ -134,8 +134,14 @@ fn as_it_is(
         spec.pre_tokenizers.push(metaspace(Prepend::First, false));
     }
     let mut decoders = piece_decoders(false);
-    let start = if rules.remove_extra_whitespaces { u32::MAX } else { rules.add_dummy_prefix.into() };
-    decoders.push(if is_gpt_sw3 { Decoder::Strip { content: ' ', start, stop: 0 } } else { Decoder::TRIM });
+    decoders.extend(own_decoders.into_iter().filter(|it| matches!(it, Decoder::Denormalize(_))));
+    let start =
+        if rules.remove_extra_whitespaces { u32::MAX } else { rules.add_dummy_prefix.into() };
+    decoders.push(if is_gpt_sw3 {
+        Decoder::Strip { content: ' ', start, stop: 0 }
+    } else {
+        Decoder::TRIM
+    });
     spec.decoders = Some(decoders);
     spec.normalizers.push(Normalizer::SentencePiece(rules));
 

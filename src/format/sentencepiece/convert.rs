@@ -101,6 +101,7 @@ fn decoders(own: &[Decoder], adds_space: bool) -> Vec<Decoder> {
     for decoder in own {
         match decoder {
             Decoder::SentencePiece { .. } => steps.extend(piece_decoders(adds_space)),
+            Decoder::Denormalize(_) => {}
             other => steps.push(other.clone()),
         }
     }

@@ -56,7 +56,9 @@ pub fn read(file: &[u8]) -> Result<Spec> {
     };
     let denormalizer = denormalizer.filter(|rules| !rules.precompiled_charsmap.is_empty());
     // sentencepiece's trainer turns all three off.
-    if denormalizer.as_ref().is_some_and(|rules| !rules.precompiled_charsmap.is_empty()) {
+    if denormalizer.as_ref().is_some_and(|rules| {
+        rules.add_dummy_prefix || rules.remove_extra_whitespaces || rules.escape_whitespaces
+    }) {
         bail!(Unsupported, "a denormalizer that adds, drops or escapes spaces is not supported");
     }
     let Some(&(_, algorithm)) = numbered(ALGORITHMS, trainer.model_type) else {
@@ -94,7 +96,8 @@ pub fn read(file: &[u8]) -> Result<Spec> {
         escape_whitespaces: rules.escape_whitespaces,
         ..SentencePieceNormalizer::default()
     };
-    let decoders = vec![Decoder::SentencePiece { unknown_surface: trainer.unk_surface }];
+    let mut decoders = vec![Decoder::SentencePiece { unknown_surface: trainer.unk_surface }];
+    decoders.extend(denormalizer.map(|rules| Decoder::Denormalize(rules.precompiled_charsmap)));
     Ok(Spec { decoders: Some(decoders), ..sentencepiece_spec(vocab, model, normalizer, roles) })
 }
 
@@ -204,7 +207,16 @@ pub fn to_sentencepiece(spec: &Spec) -> Result<Vec<u8>> {
     if let Some([Decoder::SentencePiece { unknown_surface }, ..]) = spec.decoders.as_deref() {
         trainer.unk_surface = unknown_surface.clone();
     }
-    let denormalizer = None;
+    let denormalizer = match spec.decoders.as_deref() {
+        Some([_, Decoder::Denormalize(charsmap)]) => Some(proto::Normalizer {
+            name: "user_defined".into(),
+            precompiled_charsmap: charsmap.clone(),
+            add_dummy_prefix: false,
+            remove_extra_whitespaces: false,
+            escape_whitespaces: false,
+        }),
+        _ => None,
+    };
     let pieces = spec.vocab.iter().zip(&model.scores).zip(&model.kinds);
     let pieces = pieces.map(|(((_, text), &score), &kind)| proto::Piece {
         text: text.into(),

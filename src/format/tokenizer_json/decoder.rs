@@ -2,6 +2,7 @@
 
 use super::{
     dialect::Dialect,
+    normalizer::{read_charsmap, with_charsmap},
     shared::{
         flatten, read_metaspace, read_pattern, sequence, with_pattern, write_byte_level,
         write_metaspace,
@@ -53,6 +54,9 @@ pub fn read(field: &Field, dialect: Dialect) -> Result<Option<Vec<Decoder>>> {
             "SentencePiece" if dialect == Dialect::Saved => {
                 Decoder::SentencePiece { unknown_surface: string("unk_surface")? }
             }
+            "Denormalize" if dialect == Dialect::Saved => {
+                Decoder::Denormalize(read_charsmap(field)?)
+            }
             _ => return Err(field.get("type").unsupported()),
         });
         Ok(())
@@ -86,6 +90,7 @@ fn write_one(decoder: &Decoder) -> Object {
         Decoder::Strip { content: ' ', start: u32::MAX, stop: u32::MAX } => {
             with_pattern("Replace", &Pattern::Regex(SPACES_AT_ENDS.into())).with("content", &"")
         }
+        Decoder::Denormalize(charsmap) => with_charsmap("Denormalize", charsmap),
         Decoder::Strip { content, start, stop } => {
             Object::typed("Strip").with("content", content).with("start", start).with("stop", stop)
         }
