@@ -155,7 +155,9 @@ def cases() -> dict:
     add("PLBart", model(fairseq, "unigram"), language_codes="multi", src_lang="php")
     add("Barthez", model(fairseq, "barthez"))
     add("Nllb", model(fairseq, "bpe"))
-    add("Nllb", model(fairseq, "bpe"), {"src_lang": "fra_Latn"}, legacy_behaviour=True)
+    codes = {"additional_special_tokens": ["eng_Latn", "fra_Latn"]}
+    add("Nllb", model(fairseq, "bpe"), **codes)
+    add("Nllb", model(fairseq, "bpe"), {"src_lang": "fra_Latn"}, legacy_behaviour=True, **codes)
     add("SeamlessM4T", model(fairseq, "bpe"), additional_special_tokens=["__eng__", "__fra__"])
     add("SpeechT5", model("spm_char.model", "char"))
     add("Marian", {**model("source.spm", "unigram"), **model("target.spm", "unigram"), "vocab.json": "classes/unigram-ids.json"})
@@ -195,6 +197,7 @@ def answer(folder: Path, given: dict, texts: list[str]) -> dict:
     decode = lambda ids, skip: tokenizer.decode(ids, skip_special_tokens=skip, clean_up_tokenization_spaces=False)
     return {
         "ids": ids,
+        "bare": [attempt(lambda: tokenizer.encode(text, add_special_tokens=False)) for text in texts],
         "decoded": [attempt(lambda: [row, decode(row, False)]) for row in ids],
         "skipped": [attempt(lambda: [row, decode(row, True)]) for row in ids],
         "pair": [attempt(lambda: tokenizer.encode(*PAIR))],
@@ -243,6 +246,11 @@ def agreed(cases: dict, texts: list[str], older: str) -> dict:
             answers[key] = [found and found[1] for found in answers[key]]
         if name.split("-")[0] in DECODED_OTHERWISE:
             del answers["decoded"]
+        # transformers 5 builds several classes without their template. There, ours follows 4.57.
+        if not any(answers["ids"]) and "tokenizer.json" not in case["files"]:
+            answers["ids"] = [None if bare is None else ids for ids, bare in zip(old[name]["ids"], answers["bare"])]
+            answers["onlyOlder"] = True
+        del answers["bare"]
         recorded[name] = {**case, **answers}
     return {"texts": texts, "pair": PAIR, "cases": recorded}
 
@@ -253,6 +261,8 @@ def check_written(older: str) -> None:
     wrong = []
     for python in [older, sys.executable]:
         for name, found in ask_in(python, {"cases": job, "texts": recorded["texts"]}).items():
+            if python != older and recorded["cases"][name].get("onlyOlder"):
+                continue
             rows = zip(recorded["cases"][name]["ids"], found["ids"]) if isinstance(found, dict) else [("", found)]
             wrong += [(python, name, ids, got) for ids, got in rows if ids not in (None, got)][:1]
     sys.exit("\n".join(map(str, wrong)) or None)

@@ -10,7 +10,7 @@ import { temporaryFolder } from "../support/temporary.js";
 const fixtures = join(import.meta.dirname, "../fixtures");
 const { texts, cases } = JSON.parse(readFileSync(join(fixtures, "../recorded/classes.json")));
 
-test.each(["Marian", "M2M100", "ByT5", "Siglip-json-added_tokens_decoder", "Nllb-legacy_behaviour-src_lang"])(
+test.each(["Marian", "M2M100", "ByT5", "Siglip-json-added_tokens_decoder", "Nllb-legacy_behaviour-additional_special_tokens-src_lang"])(
   "%s opens from a folder, and again after saving",
   async (name) => {
     const { files, config, given, ids } = cases[name];
