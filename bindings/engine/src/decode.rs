@@ -36,7 +36,7 @@ pub fn decode_options(options: &Options) -> DecodeOptions {
 #[wasm_bindgen]
 pub fn decode(handle: Handle, flags: u32, count: usize) -> Outcome<JsString> {
     with_call(handle, flags, |Call { tokenizer, options, inbox, scratch }| {
-        tokenizer.decode_into(inbox.ids(count), decode_options(options), &mut scratch.decoded)?;
+        tokenizer.decode_into(inbox.ids(count), decode_options(&options), &mut scratch.decoded)?;
         hand_over(scratch)
     })
 }

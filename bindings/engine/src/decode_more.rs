@@ -26,7 +26,7 @@ pub fn decode_rows(
         scratch.decoded.clear();
         for end in ends.iter_mut() {
             let row = &ids[start..*end as usize];
-            tokenizer.decode_into(row, decode_options(options), &mut text)?;
+            tokenizer.decode_into(row, decode_options(&options), &mut text)?;
             scratch.decoded.make_room(text.len())?;
             scratch.decoded.push_str(&text);
             start += row.len();
@@ -68,7 +68,7 @@ pub struct DecodeStream(Stream);
 impl DecodeStream {
     #[wasm_bindgen(constructor)]
     pub fn new(handle: Handle, flags: u32) -> Outcome<DecodeStream> {
-        with_call(handle, flags, |call| Ok(Self(Stream::new(decode_options(call.options)))))
+        with_call(handle, flags, |call| Ok(Self(Stream::new(decode_options(&call.options)))))
     }
 
     /// The text that the ids complete.

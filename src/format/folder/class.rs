@@ -48,6 +48,8 @@ pub enum Spaces {
     Split,
     /// A run becomes one.
     Squeeze,
+    /// Likewise, but before the character map, which may make further spaces.
+    SqueezeFirst,
     /// A run becomes one, and none stays at the end.
     Trim,
 }

@@ -80,7 +80,7 @@ static CLASSES: &[Class] = &[
     Class::new("CLIP aimv2 clipseg groupvit omdetturbo oneformer owlv2 owlvit xclip",
         Clip, "<|startoftext|> <|endoftext|> <|endoftext|> - <|endoftext|>", "bos A eos|bos A eos eos B eos"),
     Class::new("OpenAIGPT", WordEnds, "- - <unk>", NOTHING).defaults(UNCASED),
-    Class::new("Herbert", WordEnds, "- - <unk> </s> <pad> <s> <mask>", BERT),
+    Class::new("Herbert", WordEnds, "<s> - <unk> </s> <pad> <s> <mask>", BERT),
     Class::new("Wav2Vec2CTC wav2vec2 Wav2Vec2 data2vecaudio hubert unispeech unispeechsat wav2vec2bert \
         wav2vec2conformer", Speech, "_<s>_ _</s>_ _<unk>_ - _<pad>_", NOTHING).files("vocab.json"),
 
@@ -107,7 +107,7 @@ static CLASSES: &[Class] = &[
         .files(SPIECE).defaults(r#"{"do_lower_case":true,"keep_accents":false}"#),
     Class::new("FNet", Converted(Split), "[CLS]? [SEP]? <unk> [SEP] <pad> [CLS] _[MASK]", BERT)
         .files(SPIECE).defaults(r#"{"do_lower_case":false,"keep_accents":true}"#),
-    Class::new("RemBert", Converted(Squeeze), ALBERT_ROLES, BERT)
+    Class::new("RemBert", Converted(SqueezeFirst), ALBERT_ROLES, BERT)
         .files("sentencepiece.model").defaults(r#"{"do_lower_case":false,"keep_accents":true}"#),
     Class::new("XLNet", Converted(Split), "<s> </s> <unk> <sep> <pad> <cls> _<mask>", "A sep cls:2|A sep B:1 sep:1 cls:2")
         .files(SPIECE).extras(Extras::Listed("<eop> <eod>"))

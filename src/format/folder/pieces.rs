@@ -231,6 +231,9 @@ pub fn stated_prepend(config: &Config, otherwise: Prepend) -> Result<Prepend> {
 
 fn set_cleaning(spec: &mut Spec, spaces: Spaces, charsmap: &[u8], config: &Config) -> Result<()> {
     let steps = &mut spec.normalizers;
+    if spaces == Spaces::SqueezeFirst {
+        squeeze(steps, false);
+    }
     if let Some(keep_accents) = config.own_flag("keep_accents")? {
         steps.extend([replace_text("``", "\""), replace_text("''", "\"")]);
         if !keep_accents {
@@ -242,6 +245,7 @@ fn set_cleaning(spec: &mut Spec, spaces: Spaces, charsmap: &[u8], config: &Confi
     steps.extend((!charsmap.is_empty()).then(|| Normalizer::Precompiled(charsmap.into())));
     match spaces {
         Spaces::Split => spec.pre_tokenizers.push(PreTokenizer::WhitespaceSplit),
+        Spaces::SqueezeFirst => {}
         _ => squeeze(steps, spaces == Spaces::Trim),
     }
     if config.own_flag("split_by_punct")? == Some(true) {

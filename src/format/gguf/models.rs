@@ -36,7 +36,14 @@ pub fn sentencepiece(file: &Metadata, tokens: Tokens, unknown: Option<u32>) -> R
         ..SentencePieceNormalizer::default()
     };
     let (algorithm, whitespace_as_suffix) = (Algorithm::Bpe, false);
-    let model = SentencePiece { algorithm, scores, kinds, byte_fallback, whitespace_as_suffix };
+    let model = SentencePiece {
+        algorithm,
+        scores,
+        kinds,
+        byte_fallback,
+        whitespace_as_suffix,
+        unlisted: None,
+    };
     crate::format::sentencepiece::check(&vocab, &model)?;
     Ok(Spec {
         normalizers: vec![Normalizer::SentencePiece(rules)],

@@ -137,5 +137,5 @@ impl BitCopy {
 /// The checksum held, so the file was written wrongly rather than harmed since.
 #[cold]
 pub fn malformed() -> Error {
-    error!(InvalidFile, "this saved tokenizer is malformed: save it again with toBytes")
+    error!(InvalidFile, "this saved tokenizer is malformed: save it again")
 }
