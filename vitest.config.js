@@ -13,6 +13,12 @@ const project = (name, seconds) => ({
 
 export default defineConfig({
   test: {
-    projects: [project("node", 120), project("browser", 180), project("packaging", 180), project("runtimes", 900)],
+    projects: [
+      project("node", 120),
+      project("browser", 180),
+      project("packaging", 180),
+      project("drop-ins", 180),
+      project("runtimes", 900),
+    ],
   },
 });

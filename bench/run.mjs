@@ -23,11 +23,13 @@ const SECTIONS = [
   "calls",
   "chat",
   "chunks",
+  "drop-ins",
   "formats",
   "streams",
   "pool",
   "train",
   "cli",
+  "corpus",
   "native",
   "playground",
 ];

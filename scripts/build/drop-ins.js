@@ -38,7 +38,7 @@ function shortRanks(name) {
     words.push(Number(rank) === next ? ` ${token}` : `\n! ${rank} ${token}`);
     next = Number(rank) + 1;
   }
-  return `${words.join("").slice(1)}\n`;
+  return words.join("").slice(1);
 }
 
 /** `encoding` as a module. Where it shares its ranks, it imports them, so that a bundle holds them once. */
