@@ -6,8 +6,8 @@ import { root } from "./system.js";
 const MARK = "?lite";
 const lite = join(root, "pkg-template/lite") + sep;
 
-/** What both keep in common, so that an error of either is a `TokenizerError`. */
-export const COMMON_MODULES = /pkg-template[\\/](errors|check|wasm[\\/](instance|spelling|base64))\.ts$/;
+/** What needs no engine. Both keep it in common, so that an error of either is a `TokenizerError`. */
+export const COMMON_MODULES = /pkg-template[\\/](errors|check|models|wasm[\\/](instance|spelling|base64))\.ts$/;
 
 /** All else that is only in the lite entries. */
 export const LITE_MODULES = /\?lite$|generated[\\/]lite|lite[\\/]tokenizer\.ts$/;

@@ -34,7 +34,12 @@ const MODES = {
   },
 };
 
-const FOR_SIZE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "z" }, optimize: ["-Oz"] };
+const FOR_SIZE = {
+  profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "z" },
+  // The threshold of .cargo/config.toml is low for speed, but ten times that of opt-level z.
+  rustflags: ["-Cllvm-args=-inline-threshold=5"],
+  optimize: OPTIMIZE.with(0, "-Oz"),
+};
 
 /** Between the two: the hot loops are still inlined. */
 const LITE = { profile: { CARGO_PROFILE_RELEASE_OPT_LEVEL: "s" }, optimize: OPTIMIZE.with(0, "-Oz") };
@@ -60,14 +65,14 @@ function sourcesOf(name) {
   return files.filter((file) => !ignores.some((folder) => file.startsWith(join(root, folder) + sep)));
 }
 
-/** Cargo's environment, with the changes in `profile`. */
-function environment(profile) {
+/** Cargo's environment, with the changes in `profile` and further `rustflags`. */
+function environment(profile, rustflags = []) {
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   // RUSTFLAGS would replace the SIMD flag in .cargo/config.toml, whereas the target's own variable adds to it.
   const { RUSTFLAGS: _, ...env } = { ...process.env, ...profile };
   // Keeps the builder's home folder out of the published module.
-  if (!/\s/.test(cargoHome)) env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS = `--remap-path-prefix=${cargoHome}=`;
-  return env;
+  const remap = /\s/.test(cargoHome) ? [] : [`--remap-path-prefix=${cargoHome}=`];
+  return { ...env, CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: [...remap, ...rustflags].join(" ") };
 }
 
 function finish(name, optimize, folder) {
@@ -79,11 +84,11 @@ function finish(name, optimize, folder) {
   );
 }
 
-function compile(name, { profile, optimize }, folder) {
+function compile(name, { profile, rustflags, optimize }, folder) {
   useWasmTools();
   const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--no-opt"];
   const output = ["--out-dir", folder, "--out-name", name];
-  const env = environment(profile);
+  const env = environment(profile, rustflags);
   const { crate = name, features } = CRATES[name];
   const forCargo = features ? ["--", "--no-default-features", `--features=${features}`] : [];
   run("wasm-pack", ["--log-level", "error", "build", `bindings/${crate}`, ...flags, ...output, ...forCargo], { env });

@@ -40,7 +40,7 @@ SNIPPETS = r"""
 {{ s[:2] * 2 }}|{{ 2 * words }}|{{ s * 0 }}|{{ s * -1 }}|{{ -n % 3 }} {{ n % -3 }} {{ n % 2.5 }} {{ n ** 2 }}
 {{ s[1:4] }}|{{ s[-5:] }}|{{ s[::-1] }}|{{ s[::3] }}|{{ s[5:2] }}|{{ s[9:2:-2] }}|{{ s[2] }}|{{ s[-99:99] }}
 {{ xs[::-1] }} {{ xs[1:-1] }} {{ xs[:-9] }} {{ xs[-1] }} {{ xs[9] }} {{ xs[2::-1] }} {{ xs[1:][0] }} {{ xs[1:] is sequence }}
-{{ '%s-%d-%5.2f-%%-%03d' % ('a', n, 0.5, n) }} {{ '<%s>' % s }} {{ '%(a)s' % {'a': n} }} {{ '%s, %s' | format(n, d) }}
+{{ '%s-%d-%5.2f-%%-%03d' % ('a', n, 0.5, n) }} {{ '<%s>' % s }} {{ '%(a)s' % {'a': n} }} {{ '%s, %s' | format(n, d) }} {{ '%-3s|%3s|%04d' % ('a', 'b', -n) }}
 {{ '<{}|{}>'.format(n, 'a') }} {{ '{1}{0}{x}{{}}'.format('a', 'b', x=none) }} {{ '{:>4}|{:.1f}'.format('a', 0.25) }}
 {{ s.strip() }}|{{ s.lstrip() }}|{{ s.rstrip() }}|{{ s.strip(' H\n') }}|{{ '\x1c\x85a\ufeff' | trim }}|{{ s | trim(' ') }}
 {{ s.split() }} {{ s.split(',') }} {{ s.split(none, 1) }} {{ s.rsplit(none, 1) }} {{ s.split('l', 2) }} {{ s.rsplit('l', 1) }}
@@ -91,7 +91,7 @@ SNIPPETS = r"""
 {% set a, b = 'x y'.split() %}{{ b }}{{ a }}{% with c = 1 %}{{ c }}{% endwith %}{{ c }}{% raw %}{{ generation }}{% endraw %}
 {% set comma = joiner('; ') %}{% for x in xs %}{{ comma() }}{{ x }}{% endfor %} {{ range(5, 0, -2) | list }} {{ dict([('a', 1)], b=2) }}
 {% set row = cycler('a', 'b') %}{{ row.next() }}{{ row.current }}{{ row.next() }}{{ row.next() }}
-{{ '12' | int + 1 }} {{ 'x' | int }} {{ 2.7 | int }} {{ '1.5' | float }} {{ 2.567 | round(1) }} {{ 2.5 | round }} {{ -n | abs }} {{ nothing | int }}
+{{ '12' | int + 1 }} {{ 'x' | int }} {{ 2.7 | int }} {{ '1.5' | float }} {{ 2.567 | round(1) }} {{ 2.5 | round }} {{ n | round }} {{ 2.11 | round(1, 'ceil') }} {{ -0.5 | abs }} {{ -n | abs }} {{ nothing | int }}
 {{ 'a' in s }} {{ 'b' in d }} {{ 1 not in xs }} {{ 'a' in missing }} {{ 1 < n < 9 }} {{ xs == [3, 1, 2, 1] }} {{ xs[1:] == [1, 2, 1] }} {{ 1 == 1.0 }}
 {{ nothing.x }} {{ s.x }} {{ xs.x }} {{ xs.0 }} {{ xs.index(2) }} {{ xs.count(1) }} {{ nothing or 'a' }} {{ xs and 0 }} {{ 'a' if false }}
 {{ missing.x }}

@@ -18,7 +18,8 @@
 //!     r#"[{"role": "user", "content": "hi"}, {"role": "assistant", "content": "hello"}]"#,
 //! );
 //! assert_eq!(template.render(&chat)?, "user hi[SEP]assistant hello[SEP]");
-//! let encoded = template.encode_plus(&tokenizer, &chat)?;
+//! let encode = || template.encode_plus(&tokenizer, &chat);
+//! let encoded = std::thread::scope(|threads| threads.spawn(encode).join().unwrap())?;
 //! assert_eq!(encoded.ids, [5, 7, 3, 6, 8, 3]);
 //! assert_eq!(encoded.message_ids, [-1, 0, -1, -1, 1, -1]);
 //! assert_eq!(encoded.assistant_mask, [0, 0, 0, 0, 1, 1]);

@@ -14,7 +14,6 @@ use super::{
 use crate::{Result, format::json::Reader};
 use alloc::{string::String, vec::Vec};
 use core::ops::Range;
-use hashbrown::HashMap;
 
 /// Stands in for an assistant's turn, to show the header of one.
 const PROBE: &str = r#"{"role": "assistant", "content": "probe"}"#;
@@ -70,7 +69,7 @@ pub struct Turns<'a> {
     opener: Option<&'a str>,
     /// Where a header or a turn ends within a gap. The same text is cut alike, so a long
     /// conversation needs only a few shorter prompts.
-    cuts: HashMap<(bool, String), usize>,
+    cuts: Vec<(String, usize)>,
 }
 
 impl<'a> Turns<'a> {
@@ -81,7 +80,7 @@ impl<'a> Turns<'a> {
         markers: &'a [Spelling],
     ) -> Self {
         let extents = extents(text, messages.len());
-        Self { renderer, messages, text, markers, extents, opener: None, cuts: HashMap::new() }
+        Self { renderer, messages, text, markers, extents, opener: None, cuts: Vec::new() }
     }
 
     /// From after each assistant's header through its end-of-turn marker, in order.
@@ -129,15 +128,16 @@ impl<'a> Turns<'a> {
             self.text.string[gap.range.clone()].replace(|c: char| c.is_ascii_digit(), "0");
         let first = gap.anchor.map_or(0, |piece| piece.message as usize);
         key.extend(self.messages[first..gap.count].iter().map(Message::role));
-        let key = (turn_start.is_some(), key);
-        if !self.cuts.contains_key(&key) {
-            let end = match turn_start {
-                Some(start) => self.end_of_turn(gap, start),
-                None => self.end_of_header(gap)?,
-            };
-            self.cuts.insert(key.clone(), end - gap.range.start);
+        key.push(if turn_start.is_some() { '<' } else { '>' });
+        if let Some((_, length)) = self.cuts.iter().find(|(seen, _)| *seen == key) {
+            return Ok(gap.range.start + length);
         }
-        Ok(gap.range.start + self.cuts[&key])
+        let end = match turn_start {
+            Some(start) => self.end_of_turn(gap, start),
+            None => self.end_of_header(gap)?,
+        };
+        self.cuts.push((key, end - gap.range.start));
+        Ok(end)
     }
 
     /// What stands for `gap` in a prompt of other `messages`.

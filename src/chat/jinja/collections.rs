@@ -5,7 +5,7 @@ use super::{
     print::sort_by_key,
     strings::{self, iterate},
 };
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{string::String, sync::Arc, vec::Vec};
 use minijinja::{
     ErrorKind, State, Value,
     value::{Enumerator, Object, ObjectRepr, Tuple},
@@ -143,7 +143,8 @@ pub fn map(state: &mut State, arguments: Arguments) -> Result<Value> {
 }
 
 fn folded(key: Value, case_sensitive: bool) -> Value {
-    key.as_str().filter(|_| !case_sensitive).map(|key| key.to_lowercase().into()).unwrap_or(key)
+    let lower = |key: &str| key.chars().flat_map(char::to_lowercase).collect::<String>().into();
+    key.as_str().filter(|_| !case_sensitive).map(lower).unwrap_or(key)
 }
 
 /// Each item after its key. `case_sensitive` is the argument at `place`, and `attribute` the next.

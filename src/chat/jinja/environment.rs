@@ -7,9 +7,9 @@ use super::{
     strings::{self, iterate},
     tracer::tracer,
 };
-use alloc::{string::ToString, vec::Vec};
+use alloc::{format, string::ToString, vec::Vec};
 use minijinja::{
-    Environment, State, Value, filters, functions, tests,
+    Environment, State, Value, functions, tests,
     value::{Rest, ValueKind, ValueOrKwargs},
 };
 
@@ -94,6 +94,11 @@ const FILTERS: &[(&str, Builtin)] = &[
             Ok(truncated.or(all.given(1, "default")).unwrap_or(0.into()))
         }
     }),
+    ("abs", |state, all| {
+        let sign = if *all.at(0) < 0.into() { -1 } else { 1 };
+        operators::multiply(state, Arguments::new(&[all.at(0).clone(), sign.into()]))
+    }),
+    ("round", round),
     ("sum", |state, all| {
         let start = all.option(2, "start").unwrap_or(0.into());
         let items = attributes(state, all, 1)?;
@@ -176,8 +181,6 @@ pub fn environment() -> Environment<'static> {
     for &(name, function) in FUNCTIONS {
         environment.add_function(name, adapt(function));
     }
-    environment.add_filter("round", filters::round);
-    environment.add_filter("abs", filters::abs);
     environment.add_test("in", tests::is_in);
     environment.add_function("range", functions::range);
     environment.add_function("namespace", functions::namespace);
@@ -209,6 +212,20 @@ fn title(state: &mut State, arguments: Arguments) -> Result<Value> {
     let starts_word =
         |before: Option<char>| before.is_none_or(|c| strings::is_space(c) || "-({[<".contains(c));
     tracer(state).value(strings::recase(&text, starts_word))
+}
+
+fn round(_: &mut State, arguments: Arguments) -> Result<Value> {
+    let (value, digits) = (arguments.at(0), arguments.integer(1, "precision")?.unwrap_or(0));
+    let (number, digits) = (f64::try_from(value.clone())?, u8::try_from(digits));
+    let digits = digits.map_err(|_| invalid("round takes a precision from 0 to 255"))?;
+    let scale = 10f64.powi(digits.into());
+    Ok(match arguments.option(2, "method").as_ref().and_then(Value::as_str) {
+        Some("ceil") => ((number * scale).ceil() / scale).into(),
+        Some("floor") => ((number * scale).floor() / scale).into(),
+        _ if value.is_integer() => value.clone(),
+        // Printing rounds the exact value, and a tie to the even digit, as Python does.
+        _ => format!("{number:.*}", digits.into()).parse().unwrap_or(number).into(),
+    })
 }
 
 fn to_float(value: &Value) -> Option<f64> {

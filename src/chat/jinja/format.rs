@@ -1,27 +1,49 @@
-//! Python's two kinds of format string. Plain fields keep their origins; minijinja does the others.
+//! Python's two kinds of format string, with widths and precisions.
 
 use super::{
-    call::{Arguments, Result, invalid, is_dict, too_large},
+    call::{Arguments, Result, invalid, is_dict},
     print,
     tracer::tracer,
 };
 use crate::chat::text::{Origin, Text};
-use alloc::format;
-use minijinja::{
-    State, Value,
-    formatting::{self, FormatStyle},
-};
+use alloc::{format, string::String};
+use minijinja::{State, Value};
 
-const MAX_WIDTH_DIGITS: usize = 3;
-
-fn push_styled(out: &mut Text, style: FormatStyle, field: &str, value: Value) -> Result<()> {
-    // minijinja pads a field before its length can be checked.
-    if field.split(|c: char| !c.is_ascii_digit()).any(|width| width.len() > MAX_WIDTH_DIGITS) {
-        return Err(too_large());
-    }
-    let origin = if value.is_number() { Origin::Word } else { Origin::Data };
-    out.push(&formatting::format(style, field, &[value])?, origin);
-    Ok(())
+/// Appends `value` in a `style` such as `>8`, `03d` or `.2f`. With no `<` or `>` in that, it goes to
+/// the right of its field if `is_right_aligned`.
+fn push_styled(
+    state: &mut State,
+    out: &mut Text,
+    value: &Value,
+    style: &str,
+    is_right_aligned: bool,
+) -> Result<()> {
+    let unknown = || invalid(format!("the format {style} is not supported"));
+    let rest = style.strip_prefix(['<', '>', '-']).unwrap_or(style);
+    let (sizes, kind) = rest.split_at(rest.find(['s', 'd', 'i', 'f']).unwrap_or(rest.len()));
+    let (width, precision) = sizes.split_once('.').map_or((sizes, None), |(a, b)| (a, Some(b)));
+    let size = |digits: &str| digits.parse::<u8>().map(usize::from).map_err(|_| unknown());
+    let number = || f64::try_from(value.clone());
+    let text = match (kind, precision.map(size).transpose()?) {
+        ("" | "s", None) => print::text(state, value)?,
+        ("d" | "i", None) => Text::new(&format!("{}", number()? as i64), Origin::Word),
+        ("f", digits) => Text::new(&format!("{:.*}", digits.unwrap_or(6), number()?), Origin::Word),
+        _ => return Err(unknown()),
+    };
+    let fill = if width.starts_with('0') { '0' } else { ' ' };
+    let width = if width.is_empty() { 0 } else { size(width)? };
+    let padding: String = (text.string.chars().count()..width).map(|_| fill).collect();
+    let before = match style.as_bytes().first() {
+        Some(b'>') => 0,
+        Some(b'<' | b'-') => text.len(),
+        _ if fill == '0' => usize::from(text.string.starts_with('-')),
+        _ if is_right_aligned => 0,
+        _ => text.len(),
+    };
+    out.append_range(&text, 0..before);
+    out.push(&padding, Origin::Word);
+    out.append_range(&text, before..text.len());
+    tracer(state).allow(out.len())
 }
 
 fn malformed() -> minijinja::Error {
@@ -44,10 +66,7 @@ pub fn braces(state: &mut State, pattern: &Text, arguments: Arguments) -> Result
         let place = if name.is_empty() { next.next() } else { name.parse().ok() };
         let place = place.map_or(usize::MAX, |place| place.saturating_add(1));
         let value = arguments.given(place, name).ok_or_else(malformed)?;
-        match style {
-            "" => print::write(tracer(state), &mut out, &value)?,
-            _ => push_styled(&mut out, FormatStyle::StrFormat, &format!("{{:{style}}}"), value)?,
-        }
+        push_styled(state, &mut out, &value, style, value.is_number())?;
         copied = at + field.len() + 2;
     }
     out.append_range(pattern, copied..all.len());
@@ -73,10 +92,7 @@ pub fn percent(state: &mut State, pattern: &Value, values: &[Value]) -> Result<V
             (Some((name, _)), [dict]) if is_dict(dict) => dict.get_attr(name)?,
             _ => unused.next().ok_or_else(malformed)?.clone(),
         };
-        match style {
-            "s" | "%" => print::write(tracer(state), &mut out, &value)?,
-            _ => push_styled(&mut out, FormatStyle::Printf, &format!("%{style}"), value)?,
-        }
+        push_styled(state, &mut out, &value, style.trim_end_matches('%'), true)?;
     }
     out.append_range(&pattern, copied..all.len());
     tracer(state).value(out)

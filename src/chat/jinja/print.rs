@@ -6,8 +6,10 @@ use super::{
 };
 use crate::chat::text::{Form, Origin, Text};
 use alloc::{
+    collections::BinaryHeap,
     format,
     string::{String, ToString},
+    vec::Vec,
 };
 use core::fmt::Write;
 use minijinja::{State, Value, value::ValueKind};
@@ -236,7 +238,17 @@ fn float(number: f64) -> String {
     spelled.split_once('e').and_then(exponent).unwrap_or(spelled)
 }
 
-/// Sorts pairs by their first values, and keeps equals in order.
-pub fn sort_by_key(entries: &mut [(Value, Value)], descending: bool) {
-    entries.sort_by(|(a, _), (b, _)| if descending { b.cmp(a) } else { a.cmp(b) });
+/// Sorts pairs by their first values, and keeps equals in order. A heap is far less code to download
+/// than the standard sort.
+pub fn sort_by_key(entries: &mut Vec<(Value, Value)>, descending: bool) {
+    let mut heap = BinaryHeap::new();
+    for (place, (key, item)) in entries.drain(..).enumerate() {
+        heap.push((key, if descending { !place } else { place }, item));
+    }
+    while let Some((key, _, item)) = heap.pop() {
+        entries.push((key, item));
+    }
+    if !descending {
+        entries.reverse();
+    }
 }

@@ -101,7 +101,7 @@ describe("a template is stopped, and the next call works", () => {
     [doubling("[1]", "ns.x + ns.x"), "writes too much"],
     [doubling("['word' * 99]", "[ns.x, ns.x]", "{{ ns.x | tojson }}"), "writes too much"],
     ["{{ 'a' * 10 ** 12 }}", "writes too much"],
-    ["{{ '%999999999d' % 1 }}", "writes too much"],
+    ["{{ '%999999999d' % 1 }}", "not supported"],
     ["{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "recursion"],
   ])("%#: $1", ([template, words]) => {
     expect(() => renderChat(smollm2, user(""), { template })).toThrow(words);
