@@ -70,6 +70,8 @@ export async function visit(settings = {}, { before, ...contextOptions } = {}) {
     expect(errors).toEqual([]);
   });
   const driver = new Driver(page, isChromium);
+  // Firefox 153 crashes when Playwright reads this both from the page and from its sandbox. It has a fallback.
+  if (!isChromium) await page.addInitScript(() => delete Element.prototype.ariaLabelledByElements);
   await before?.(page);
   await page.goto(typeof settings === "string" ? settings : linkTo(settings));
   return driver;
