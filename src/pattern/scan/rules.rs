@@ -59,11 +59,16 @@ pub(super) enum Contractions {
 }
 
 /// The spellings that are known without parsing, so that opening the commonest tokenizers is quick.
-const USUAL_SPELLINGS: [(&str, Scanner); 4] = [
+const USUAL_SPELLINGS: [(&str, Scanner); 6] = [
     (patterns::GPT2, Scanner::GPT2),
     (patterns::LLAMA3, Scanner::LLAMA3),
     (patterns::CL100K, Scanner { final_whitespace_is_whole: true, ..Scanner::LLAMA3 }),
     (patterns::O200K, Scanner::O200K),
+    (patterns::QWEN2, Scanner { digits: Digits::Single, ..Scanner::LLAMA3 }),
+    (
+        patterns::QWEN3_5,
+        Scanner { digits: Digits::Single, letters: Letters::WithMarks, ..Scanner::LLAMA3 },
+    ),
 ];
 
 impl Scanner {

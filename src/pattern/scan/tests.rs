@@ -27,11 +27,8 @@ const FRAGMENTS: &[&str] = &[
 const ASCII_FRAGMENTS: usize = 28;
 
 fn known_patterns() -> Vec<String> {
-    let qwen = LLAMA3.replace("{1,3}", "");
-    let qwen_with_marks =
-        qwen.replace(r"?\p{L}+", r"?[\p{L}\p{M}]+").replace(r"\s\p{L}", r"\s\p{L}\p{M}");
     let tekken = O200K.replace("(?i:'s|'t|'re|'ve|'m|'ll|'d)?", "").replace("{1,3}", "");
-    let fixed = [GPT2, LLAMA3, CL100K, O200K, DEEPSEEK].map(String::from);
+    let fixed = [GPT2, LLAMA3, QWEN2, QWEN3_5, CL100K, O200K, DEEPSEEK].map(String::from);
     let ascii_case = O200K
         .replace(
             "(?i:'s|'t|'re|'ve|'m|'ll|'d)",
@@ -46,7 +43,7 @@ fn known_patterns() -> Vec<String> {
         LLAMA3.replace("(?i:", "(?:"),
         format!("'s|'t|'re|'ve|'m|'ll|'d|{tekken}"),
     ];
-    let varied = [qwen, qwen_with_marks, tekken, ascii_case];
+    let varied = [tekken, ascii_case];
     fixed.into_iter().chain(varied).chain(with_gaps).chain(other_contractions).collect()
 }
 
@@ -91,7 +88,7 @@ fn every_spelling_gets_the_same_scanner() {
         r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s",
     );
     assert_eq!(from_tiktoken(tiktokens).unwrap().0, CL100K);
-    for usual in [GPT2, LLAMA3, CL100K, O200K] {
+    for usual in [GPT2, LLAMA3, QWEN2, QWEN3_5, CL100K, O200K] {
         for spelling in [
             usual.into(),
             format!("({usual})"),
