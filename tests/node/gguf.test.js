@@ -36,6 +36,12 @@ test("every name in the table opens, and loses no text", () => {
   }
 });
 
+test("SentencePiece's control tokens are decoded, unless they are skipped", () => {
+  const tokenizer = Tokenizer.from(gguf(vocabularies.sentencepiece));
+  const ids = tokenizer.encode("a 🦜</s>");
+  expect([tokenizer.decode(ids), tokenizer.decode(ids, { skipSpecialTokens: true })]).toEqual(["<s> a 🦜</s>", "a 🦜"]);
+});
+
 test("roles, the context's length and chat templates are read", () => {
   const templates = { "tokenizer.chat_template": "{{ bos_token }}", "tokenizer.chat_template.rag": "{{ 1 }}" };
   const files = Tokenizer.from(gguf({ ...qwen, "llama.context_length": 4096, ...templates })).toFiles();

@@ -5,7 +5,10 @@ use super::{
     class::{Class, Extras, Recipe::*, Spaces::*},
     languages,
 };
-use crate::spec::{Model, Spec};
+use crate::spec::{
+    Model, Spec,
+    patterns::{QWEN2, QWEN3_5},
+};
 
 const BERT_ROLES: &str = "- - [UNK] [SEP] [PAD] [CLS] [MASK]";
 const ALBERT_ROLES: &str = "[CLS] [SEP] <unk> [SEP] <pad> [CLS] _[MASK]";
@@ -36,15 +39,6 @@ const FAIRSEQ_IDS: &str = "<s> <pad> </s> <unk> 3.. extras <mask>";
 const UNCASED: &str = r#"{"do_lower_case":true}"#;
 const PADS_LEFT: &str = r#"{"padding_side":"left"}"#;
 const TRIMS: &str = r#"{"trim_offsets":true}"#;
-
-const QWEN2: &str = concat!(
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}",
-    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
-);
-const QWEN3_5: &str = concat!(
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?[\p{L}\p{M}]+|\p{N}",
-    r"| ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
-);
 
 #[rustfmt::skip]
 static CLASSES: &[Class] = &[

@@ -8,7 +8,11 @@ use super::{
 use crate::{
     Result,
     error::{bail, error},
-    format::{json::Quoted, vocabulary::MergeBuilder},
+    format::{
+        json::Quoted,
+        sentencepiece::{check, piece_decoders},
+        vocabulary::MergeBuilder,
+    },
     spec::{
         Algorithm, Bpe, Decoder, Merge, Metaspace, Model, Normalizer, Pattern, PieceKind,
         PreTokenizer, Prepend, SentencePiece, SentencePieceNormalizer, Spec, SplitBehavior,
@@ -30,8 +34,9 @@ pub fn sentencepiece(file: &Metadata, tokens: Tokens, unknown: Option<u32>) -> R
             _ => PieceKind::Normal,
         };
     }
+    let add_dummy_prefix = file.flag([GGML, "add_space_prefix"])?.unwrap_or(true);
     let rules = SentencePieceNormalizer {
-        add_dummy_prefix: file.flag([GGML, "add_space_prefix"])?.unwrap_or(true),
+        add_dummy_prefix,
         escape_whitespaces: true,
         ..SentencePieceNormalizer::default()
     };
@@ -44,10 +49,11 @@ pub fn sentencepiece(file: &Metadata, tokens: Tokens, unknown: Option<u32>) -> R
         whitespace_as_suffix,
         unlisted: None,
     };
-    crate::format::sentencepiece::check(&vocab, &model)?;
+    check(&vocab, &model)?;
     Ok(Spec {
         normalizers: vec![Normalizer::SentencePiece(rules)],
-        decoders: Some(vec![Decoder::SentencePiece { unknown_surface: " ⁇ ".into() }]),
+        // Unlike sentencepiece's own decoding, these keep control tokens.
+        decoders: Some(piece_decoders(add_dummy_prefix)),
         ..Spec::new(vocab, Model::SentencePiece(model))
     })
 }
@@ -92,11 +98,7 @@ pub fn bpe(file: &Metadata, vocab: Vocab, row: &Row, unknown: Option<u32>) -> Re
         let scheme = file.text([GGML, "metaspace.prepend_scheme"])?;
         let prepend = if scheme == Some("first") { Prepend::First } else { Prepend::Never };
         spec.pre_tokenizers.push(PreTokenizer::Metaspace(metaspace(prepend, false)));
-        let (pattern, content) = (Pattern::Literal("▁".into()), " ".into());
-        decoders.insert(0, Decoder::Replace { pattern, content });
-        if prepend == Prepend::First {
-            decoders.push(Decoder::Strip { content: ' ', start: 1, stop: 0 });
-        }
+        decoders = piece_decoders(prepend == Prepend::First);
     }
     row.patterns.iter().for_each(|pattern| spec.pre_tokenizers.push(isolate(pattern)));
     if !has(pre::PLAIN_TEXT) {
