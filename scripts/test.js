@@ -4,5 +4,5 @@ import { useRust } from "./build/toolchain.js";
 
 run("node", ["scripts/build.js"]);
 useRust();
-run("cargo", ["test", "--workspace"]);
+run("cargo", ["test", "--workspace", "--features", "rayon"]);
 run("vitest", ["run", "--project", "!runtimes"]);

@@ -1,5 +1,5 @@
 //! Tokenizers for every model family, exact to their references: byte-level BPE, SentencePiece,
-//! WordPiece and Unigram. The crate is `no_std`, and needs only `alloc`.
+//! WordPiece and Unigram. Without its default features the crate is `no_std`.
 //!
 //! A file in any [`format`] is read into a [`Spec`], and a [`Tokenizer`] is compiled from that.
 //!
@@ -37,11 +37,14 @@ pub mod format;
 pub mod inputs;
 pub mod limits;
 mod model;
-pub mod normalize;
+mod normalize;
+#[doc(hidden)]
 pub mod pattern;
+#[doc(hidden)]
 pub mod reserve;
+mod setters;
 pub mod spec;
-pub mod split;
+mod split;
 mod table;
 mod text;
 mod tokenizer;
@@ -50,13 +53,19 @@ pub mod train;
 pub use error::{Error, ErrorKind, Result};
 pub use model::MergeStep;
 pub use spec::Spec;
+#[doc(hidden)]
+pub use text::utf8;
+use text::words::Words;
 pub use text::{
-    byte_level, rewrite,
+    byte_level,
     tokens::{Span, Tokens},
-    utf8,
-    words::Words,
 };
 pub use tokenizer::{
     AllowedSpecial, ExplainedToken, ExplainedWord, Explanation, Sample, TextOptions, TokenKind,
     Tokenizer, WordExplanation,
 };
+
+/// Runs the example of the crate's page.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Page;

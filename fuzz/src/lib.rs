@@ -38,13 +38,13 @@ pub fn check_engine(spec: Spec, text: &str) {
     let plain = TextOptions::default();
     let Some(Tokens { ids, .. }) = tokenize(text, plain) else { return };
 
-    let tokens = tokenize(text, TextOptions { offsets: true, ..plain }).expect("offsets are free");
+    let tokens = tokenize(text, plain.offsets(true)).expect("offsets are free");
     assert_eq!(tokens.ids, ids, "offsets and a warm cache change no id");
     assert_eq!((tokens.spans.len(), tokens.words.len()), (ids.len(), ids.len()));
     for [start, end] in tokens.spans {
         assert!(text.get(start as usize..end as usize).is_some(), "a span is whole characters");
     }
-    let bare = EncodeOptions { add_special_tokens: false, ..EncodeOptions::default() };
+    let bare = EncodeOptions::default().add_special_tokens(false);
     let (mut stream, mut streamed) = (EncodeStream::new(&bare).expect("it can stream"), vec![]);
     for part in text.as_bytes().chunks(7) {
         streamed.extend_from_slice(stream.push_bytes(&tokenizer, part).expect("it encodes whole"));
@@ -52,7 +52,7 @@ pub fn check_engine(spec: Spec, text: &str) {
     streamed.extend_from_slice(stream.flush(&tokenizer).expect("it encodes whole"));
     let whole = tokenizer.encode_batch([text], &bare).expect("it encodes whole");
     assert_eq!(streamed, whole.tokens.ids, "a stream gives the ids of the whole");
-    tokenize(text, TextOptions { sample: Some(Sample::default()), offsets: true, ..plain });
+    tokenize(text, plain.sample(Sample::default()).offsets(true));
     let _ = tokenizer.n_best(text, 3);
 
     let Ok(decoded) = tokenizer.decode(&ids, false) else { return };

@@ -4,6 +4,7 @@ use super::boundary::{first_grapheme, first_word, last_break, last_grapheme, las
 use super::outline::{BLOCK, Heading, Outline, Window};
 use super::{code, markdown, meter::Meter, survey::Survey};
 use crate::limits::{MAX_CHUNKS, MAX_TEXT_BYTES};
+use crate::setters::setters;
 use crate::{Result, error::bail, inputs::likely_bytes, reserve::TryGrow, spec::Side};
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -37,6 +38,13 @@ pub struct ChunkOptions {
     pub overlap: usize,
     /// What the text is written in.
     pub format: TextFormat,
+}
+
+impl ChunkOptions {
+    setters! {
+        overlap: usize,
+        format: TextFormat,
+    }
 }
 
 /// A piece of a text.

@@ -1,11 +1,13 @@
 //! A budget, and the counting of texts against it.
 
 use crate::inputs::{Detail, EarlyStop, EncodeOptions, Frame, count_up_to, first_step};
+use crate::setters::setters;
 use crate::{AllowedSpecial, Result, TextOptions, Tokenizer, Tokens};
 use crate::{spec::Side, tokenizer::Cuts};
 
 /// A number of tokens, and how they are counted.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Budget<'a> {
     /// The most tokens that a text may encode to.
     pub max_tokens: usize,
@@ -16,12 +18,18 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
+    setters! {
+        add_special_tokens: bool,
+        allowed_special: AllowedSpecial<'a>,
+    }
+
     /// So many tokens, as [`Tokenizer::count`] counts them.
     pub fn new(max_tokens: usize) -> Self {
         Self { max_tokens, add_special_tokens: true, allowed_special: AllowedSpecial::ByFormat }
     }
 
     /// How much of one `end` of a text [`Tokenizer::fits`] and [`Tokenizer::truncate`] need.
+    #[doc(hidden)]
     pub fn early_stop(&self, end: Side) -> EarlyStop<'a> {
         // What is kept of a text's end is encoded anew, so no tie there has to go as in the whole.
         let (options, cuts) = (self.options().for_text(0, 0), Cuts::InOrder);

@@ -7,6 +7,7 @@ use alloc::borrow::Cow;
 
 /// Which part of a long text stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Keep {
     /// The start.
     Start,
@@ -18,6 +19,7 @@ pub enum Keep {
 
 /// What is left of a text. One that fits is all `head`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Kept<'a> {
     /// The text's start, or nothing.
     pub head: &'a str,

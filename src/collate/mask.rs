@@ -2,7 +2,11 @@
 
 use super::rows::Rows;
 use crate::{Result, Tokenizer, decode::special_by_id, error::bail};
-use alloc::{vec, vec::Vec};
+use crate::{
+    reserve::{TryGrow, filled},
+    setters::setters,
+};
+use alloc::vec::Vec;
 use fastrand::Rng;
 
 /// The label of a token that the loss leaves out, as PyTorch has it.
@@ -13,6 +17,7 @@ const MAX_DRAWS: usize = 64;
 
 /// How to [`mask_tokens`](Tokenizer::mask_tokens). BERT's shares are 0.15, 0.8 and 0.1.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct MaskOptions {
     /// The token that hides another.
     pub mask_id: u32,
@@ -28,8 +33,30 @@ pub struct MaskOptions {
     pub seed: u64,
 }
 
+impl MaskOptions {
+    /// BERT's shares, token by token.
+    pub fn new(mask_id: u32, seed: u64) -> Self {
+        Self {
+            mask_id,
+            probability: 0.15,
+            mask_share: 0.8,
+            random_share: 0.1,
+            whole_words: false,
+            seed,
+        }
+    }
+
+    setters! {
+        probability: f64,
+        mask_share: f64,
+        random_share: f64,
+        whole_words: bool,
+    }
+}
+
 /// A masked language model's input and targets.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Masked {
     /// The batch's ids, with some replaced.
     pub ids: Vec<u32>,
@@ -50,7 +77,8 @@ impl Tokenizer {
             let mut draws = (0..MAX_DRAWS).map(|_| random.u32(..is_special.len() as u32));
             draws.find(|&id| is_ordinary(id) && self.id_to_token(id).is_some())
         };
-        let mut masked = Masked { ids: rows.ids.to_vec(), labels: vec![IGNORED; rows.ids.len()] };
+        let mut masked = Masked { ids: Vec::new(), labels: filled(IGNORED, rows.ids.len())? };
+        masked.ids.try_extend_from_slice(rows.ids)?;
         for row in rows.ranges()? {
             let (mut word, mut is_chosen) = (None, false);
             for at in row {

@@ -2,11 +2,13 @@
 
 use super::{mask::IGNORED, rows::Rows};
 use crate::{Result, error::bail, inputs::NO_WORD, limits::MAX_BATCH_TOKENS};
-use alloc::{vec, vec::Vec};
+use crate::{reserve::filled, setters::setters};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// How to [`pack`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct PackOptions {
     /// Tokens in each row.
     pub length: u32,
@@ -16,8 +18,20 @@ pub struct PackOptions {
     pub pad_id: u32,
 }
 
+impl PackOptions {
+    /// Rows of `length` tokens, the last of them filled with `pad_id`, and no separator.
+    pub fn new(length: u32, pad_id: u32) -> Self {
+        Self { length, separator_id: None, pad_id }
+    }
+
+    setters! {
+        ; ?separator_id: u32,
+    }
+}
+
 /// Rows of one length, back to back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Packed {
     /// Every document's tokens in order, running on from row to row.
     pub ids: Vec<u32>,
@@ -56,14 +70,14 @@ pub fn pack(documents: &Rows, options: &PackOptions) -> Result<Packed> {
     };
 
     let mut packed = Packed {
-        ids: vec![options.pad_id; size],
-        attention_mask: vec![0; size],
-        special_tokens_mask: vec![1; size],
-        words: vec![NO_WORD; if words.is_empty() { 0 } else { size }],
-        position_ids: vec![0; size],
-        segment_ids: vec![0; size],
+        ids: filled(options.pad_id, size)?,
+        attention_mask: filled(0, size)?,
+        special_tokens_mask: filled(1, size)?,
+        words: filled(NO_WORD, if words.is_empty() { 0 } else { size })?,
+        position_ids: filled(0, size)?,
+        segment_ids: filled(0, size)?,
         sample_index: Vec::new(),
-        labels: vec![IGNORED; if assistant_mask.is_empty() { 0 } else { size }],
+        labels: filled(IGNORED, if assistant_mask.is_empty() { 0 } else { size })?,
     };
     packed.attention_mask[..tokens].fill(1);
     let (mut at, mut segment) = (0, 0);

@@ -1,5 +1,6 @@
 //! What a caller can say about the files that are opened.
 
+use crate::setters::setters;
 use crate::{Error, Result, error::bail};
 use alloc::{string::String, vec::Vec};
 use core::str::FromStr;
@@ -20,6 +21,16 @@ pub struct ReadOptions {
     /// A JSON object of keys of tokenizer_config.json, laid over the file's:
     /// `{"src_lang": "fra_Latn"}`.
     pub config: Option<String>,
+}
+
+impl ReadOptions {
+    setters! {
+        ; ?lowercase: bool,
+        ?pattern: String,
+        ?special_tokens: Vec<(String, u32)>,
+        ?model: BareModel,
+        ?config: String,
+    }
 }
 
 /// How a vocabulary that does not say is to tokenize.

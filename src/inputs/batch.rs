@@ -55,6 +55,7 @@ impl Batch {
 
     /// Makes this so many `rows` of so many `tokens` in all, for the caller to copy
     /// the rows of other batches into.
+    #[doc(hidden)]
     pub fn resize(&mut self, rows: usize, tokens: usize, detail: Detail) -> Result<()> {
         self.reset(detail);
         self.tokens.ids.try_resize(tokens, 0)?;

@@ -10,7 +10,7 @@
 //! let bert = Tokenizer::new(format::read(vocab, &Default::default())?)?;
 //! assert_eq!(bert.encode("playing")?, [2, 4, 5, 3]);
 //!
-//! let options = EncodeOptions { padding: Some(Padding::Longest), ..Default::default() };
+//! let options = EncodeOptions::default().padding(Padding::Longest);
 //! let batch = bert.encode_batch(["play", "playing"], &options)?;
 //! assert_eq!(batch.tokens.ids, [2, 4, 3, 0, 2, 4, 5, 3]);
 //!
@@ -24,7 +24,10 @@ mod early_stop;
 mod input;
 mod options;
 mod padding;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod parts;
+mod rows;
 mod stream;
 mod template;
 mod truncation;
@@ -35,10 +38,12 @@ use core::ops::Range;
 use truncation::Truncator;
 
 pub use batch::{Batch, NO_SEQUENCE, NO_WORD};
+#[doc(hidden)]
 pub use early_stop::EarlyStop;
 pub(crate) use early_stop::likely_bytes;
 pub use input::{Input, Sequence};
 pub use options::{Detail, EncodeOptions, Padding, Truncate};
+#[doc(hidden)]
 pub use padding::Pad;
 pub use parts::Part;
 pub use stream::EncodeStream;
@@ -69,7 +74,7 @@ impl Tokenizer {
         self.encode_batch([input], &EncodeOptions { detail: Detail::Offsets, ..*options })
     }
 
-    /// Encodes many texts or pairs.
+    /// Encodes many texts or pairs. With the feature `rayon`, a large batch is spread over its threads.
     pub fn encode_batch<'a>(
         &self,
         inputs: impl IntoIterator<Item = impl Into<Input<'a>>>,
@@ -77,11 +82,17 @@ impl Tokenizer {
     ) -> Result<Batch> {
         let (mut list, mut batch) = (Vec::new(), Batch::default());
         inputs.into_iter().try_for_each(|input| list.try_push(input.into()))?;
+        #[cfg(feature = "rayon")]
+        if let Ok(pad) = Pad::plan(self, options, list.len())
+            && let Some(mut batch) = parallel::rows(self, &list, options)
+        {
+            return pad.map_or(Ok(()), |pad| pad.apply(&mut batch)).map(|()| batch);
+        }
         self.encode_batch_into(&list, options, &mut batch)?;
         Ok(batch)
     }
 
-    /// Like [`encode_batch`](Self::encode_batch), reusing the room in `batch`.
+    /// Like [`encode_batch`](Self::encode_batch), on this thread, and reusing the room in `batch`.
     pub fn encode_batch_into(
         &self,
         inputs: &[Input],
@@ -95,32 +106,19 @@ impl Tokenizer {
 
     /// Like [`encode_batch_into`](Self::encode_batch_into), but leaves the padding to a later
     /// [`Pad::apply`], so that the rows of several calls can be joined first.
+    #[doc(hidden)]
     pub fn encode_unpadded_into(
         &self,
         inputs: &[Input],
         options: &EncodeOptions,
         batch: &mut Batch,
     ) -> Result<()> {
-        let has_pairs = inputs.iter().any(|input| input.pair.is_some());
-        let truncator = Truncator::plan(self, options, has_pairs)?;
-        let mut uncut = [Tokens::default(), Tokens::default()];
-        batch.reset(options.detail);
-        for (index, input) in inputs.iter().enumerate() {
-            if let Some(truncator) = &truncator {
-                truncator.push_windows(input, index, &mut uncut, batch)?;
-                continue;
-            }
-            // With nothing to cut, the engine writes straight between the template's tokens.
-            let frame = Frame::new(self.spec(), options, input.pair.is_some());
-            frame.push_row(index, batch, &mut |sequence, tokens| {
-                input.sequence(sequence).tokenize(self, &options.for_text(index, sequence), tokens)
-            })?;
-        }
-        Ok(())
+        rows::fill(self, inputs, 0..inputs.len(), options, batch)
     }
 
     /// How much of a long text these options need, if truncation makes that less than all. In a
     /// pair it depends on the `other` text, which is otherwise empty.
+    #[doc(hidden)]
     pub fn early_stop<'a>(
         &self,
         other: &str,

@@ -1,11 +1,13 @@
 //! What a call asks for.
 
+use crate::setters::setters;
 use crate::spec::{Side, Truncation};
 use crate::{AllowedSpecial, Result, Sample, Spec, TextOptions, error::bail};
 use core::ops::Range;
 
 /// How to turn texts into rows of tokens. What is `None` comes from the model's files.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct EncodeOptions<'a> {
     /// Apply the template, such as `[CLS] … [SEP]`.
     pub add_special_tokens: bool,
@@ -39,6 +41,7 @@ pub struct EncodeOptions<'a> {
 
 /// How much of a [`Batch`](super::Batch) is filled. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Detail {
     /// The ids.
     Ids,
@@ -51,6 +54,7 @@ pub enum Detail {
 
 /// Whether rows are cut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Truncate {
     /// Longest first, if `max_length` is given without padding.
     Auto,
@@ -62,6 +66,7 @@ pub enum Truncate {
 
 /// The width that rows are filled to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Padding {
     /// That of the longest row.
     Longest,
@@ -91,6 +96,23 @@ impl Default for EncodeOptions<'_> {
 }
 
 impl<'a> EncodeOptions<'a> {
+    setters! {
+        add_special_tokens: bool,
+        allowed_special: AllowedSpecial<'a>,
+        plain: &'a [Range<usize>],
+        detail: Detail,
+        truncation: Truncate,
+        overflow: bool,
+        stride: u32;
+        ?sample: Sample,
+        ?max_length: u32,
+        ?truncation_side: Side,
+        ?padding: Padding,
+        ?padding_side: Side,
+        ?pad_to_multiple_of: u32,
+        ?pad_token: u32,
+    }
+
     /// The engine's options for one text of the input at `index`.
     pub(crate) fn for_text(&self, index: usize, sequence: usize) -> TextOptions<'a> {
         // Each text draws its own random numbers, or equal texts would be spelled alike.

@@ -55,7 +55,8 @@ struct Progress {
     text: String,
     /// The length of that context, which is 0 until there has been a cut.
     context: usize,
-    /// Unigram's score up to the cut, if that is inside a word.
+    /// Whether the cut is inside a word, and then Unigram's score up to it.
+    is_in_word: bool,
     score: f64,
     /// No cut was found before this place in `text`.
     searched: usize,
@@ -138,12 +139,14 @@ impl EncodeStream {
         }
         let text = &held.text[..cut.map_or(held.text.len(), |cut| cut.at)];
         frame.for_part(held.context == 0, is_end).push_row(0, row, &mut |_, tokens| {
-            let score = frame.takes_parts().then_some(&mut held.score);
+            let cuts_a_word = held.is_in_word || cut.is_some_and(|cut| cut.is_in_word);
+            let score = cuts_a_word.then_some(&mut held.score);
             tokenizer.tokenize_after(text, held.context, score, &options, tokens)
         })?;
         if let Some(cut) = cut {
             held.text.drain(..cut.context);
             (held.context, held.searched) = (cut.at - cut.context, held.searched - cut.context);
+            held.is_in_word = cut.is_in_word;
             if !cut.is_in_word {
                 held.score = 0.0;
             }

@@ -1,10 +1,10 @@
 //! BERT's normaliser: clean, space out Chinese, strip accents, lower-case.
 
 use super::{
-    Step,
     char_table::{ALL_LEADS, CharTable, Rule},
     forms::Form,
     per_char::push_lowercase,
+    step::Step,
 };
 use crate::{
     Result,

@@ -3,7 +3,7 @@
 //! It skips, 64 bytes at a time, whatever cannot change. For each other character it reads from a
 //! table what a [`Rule`] made of it before, so rules can be plain and slow.
 
-use super::Step;
+use super::step::Step;
 use crate::{
     Result,
     text::{

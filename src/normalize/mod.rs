@@ -8,6 +8,7 @@ mod precompiled;
 mod prepend;
 mod replace;
 mod sentencepiece;
+mod step;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -17,30 +18,11 @@ use crate::{
     features::{FAMILIES, left_out},
     pattern::RegexEngine,
     spec::Normalizer,
-    text::{
-        rewrite::{Draft, Rewrites},
-        surroundings::Surroundings,
-    },
+    text::{rewrite::Rewrites, surroundings::Surroundings},
 };
 use alloc::{boxed::Box, string::String, vec::Vec};
 use forms::Form;
-
-/// One normaliser, compiled.
-trait Step: Send + Sync {
-    fn apply(&self, draft: &mut Draft) -> Result<()>;
-
-    /// Whether a text can be cut wherever these two characters meet: the output for the text
-    /// before the cut, alone, is how the whole output starts, and the rest of the output depends on
-    /// nothing earlier than `before`. No is always a safe answer.
-    fn can_cut(&self, _before: char, _after: char) -> bool {
-        false
-    }
-
-    /// If this step spells each space as `▁`, makes it spell each `▁` as a space instead.
-    fn spell_with_spaces(&mut self) -> bool {
-        false
-    }
-}
+use step::Step;
 
 /// A tokenizer's normalisers, compiled.
 pub struct Normalizers {

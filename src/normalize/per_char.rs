@@ -1,8 +1,8 @@
 //! The normalisers that look at one character and nothing else.
 
 use super::{
-    Step,
     char_table::{ALL_LEADS, CharTable, Rule},
+    step::Step,
 };
 use crate::text::{byte_level, unicode};
 use alloc::{boxed::Box, string::String};

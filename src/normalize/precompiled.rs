@@ -5,8 +5,8 @@
 //! short character joins another.
 
 use super::{
-    Step,
     char_table::{CharTable, Entry, Rule},
+    step::Step,
 };
 use crate::{
     Result,

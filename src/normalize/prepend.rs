@@ -1,6 +1,6 @@
 //! Puts a prefix before any text that is not empty.
 
-use super::Step;
+use super::step::Step;
 use crate::{Result, text::rewrite::Draft};
 use alloc::string::String;
 

@@ -1,6 +1,6 @@
 //! Replaces every match of a pattern.
 
-use super::Step;
+use super::step::Step;
 use crate::{
     Result,
     pattern::{Matcher, RegexEngine},

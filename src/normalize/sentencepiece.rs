@@ -3,7 +3,7 @@
 //! In that library a span reaches to where the next one starts, so what is dropped counts as a
 //! part of the character before it.
 
-use super::Step;
+use super::step::Step;
 use crate::{
     Result,
     spec::SentencePieceNormalizer,

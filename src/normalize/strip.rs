@@ -1,6 +1,6 @@
 //! Drops whitespace from the ends.
 
-use super::Step;
+use super::step::Step;
 use crate::{Result, text::rewrite::Draft};
 
 pub struct Strip {

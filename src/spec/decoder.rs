@@ -1,8 +1,9 @@
-use super::{Metaspace, Pattern};
+use super::{pattern::Pattern, pre_tokenizer::Metaspace};
 use alloc::{string::String, vec::Vec};
 
 /// One step from a list of tokens back to text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Decoder {
     /// Turns printable characters back into the bytes that they stand for.
     ByteLevel,

@@ -7,6 +7,7 @@ mod byte_merges;
 mod decoder;
 mod model;
 mod normalizer;
+mod pattern;
 pub mod patterns;
 mod piece_merges;
 mod pre_tokenizer;
@@ -22,6 +23,7 @@ pub use decoder::Decoder;
 pub use model::{Algorithm, Bpe, Merge, Model, PieceKind, SentencePiece, Unigram, WordPiece};
 pub(crate) use model::{byte_of_token, user_defined_score};
 pub use normalizer::{Normalizer, SentencePieceNormalizer};
+pub use pattern::Pattern;
 pub use pre_tokenizer::{Metaspace, PreTokenizer, Prepend, SplitBehavior};
 pub use settings::{Origin, Roles, Settings, Side, StoredPadding, StoredTruncation, Truncation};
 pub(crate) use spellings::Spellings;
@@ -98,13 +100,4 @@ pub struct AddedToken {
     pub lstrip: bool,
     /// It takes in the whitespace after it.
     pub rstrip: bool,
-}
-
-/// What a normaliser, splitter or decoder looks for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Pattern {
-    /// This very text.
-    Literal(String),
-    /// A regular expression in Oniguruma's dialect.
-    Regex(String),
 }

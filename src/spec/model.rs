@@ -2,6 +2,7 @@ use alloc::{string::String, vec::Vec};
 
 /// How a word becomes tokens.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Model {
     /// Start from characters, and join neighbours in a learned order.
     Bpe(Bpe),
@@ -125,6 +126,7 @@ impl SentencePiece {
 
 /// SentencePiece's `model_type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Algorithm {
     /// The most probable spelling.
     Unigram,
@@ -138,6 +140,7 @@ pub enum Algorithm {
 
 /// The part that a piece plays in a SentencePiece model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PieceKind {
     /// Learned from text.
     Normal,

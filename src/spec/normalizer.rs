@@ -1,8 +1,9 @@
-use super::Pattern;
+use super::pattern::Pattern;
 use alloc::{string::String, vec::Vec};
 
 /// A rewrite of the text before it is cut into words.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Normalizer {
     /// BERT's four steps, in this order.
     Bert {

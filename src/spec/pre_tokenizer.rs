@@ -1,7 +1,8 @@
-use super::Pattern;
+use super::pattern::Pattern;
 
 /// A cut of the text into words. No token crosses a cut.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PreTokenizer {
     /// Drops whitespace and isolates punctuation.
     Bert,
@@ -55,6 +56,7 @@ pub struct Metaspace {
 
 /// Which pieces of text get a leading `▁`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Prepend {
     /// All.
     Always,
@@ -66,6 +68,7 @@ pub enum Prepend {
 
 /// What becomes of a delimiter, shown on `a--b` split at `-`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SplitBehavior {
     /// `a`, `b`
     Removed,

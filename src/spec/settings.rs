@@ -67,6 +67,7 @@ pub enum Side {
 
 /// Which text of a pair gives up tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Truncation {
     /// The longer one.
     LongestFirst,

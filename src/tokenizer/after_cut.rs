@@ -11,26 +11,52 @@ use super::{
 };
 use crate::{
     Result, Tokens, Words,
+    features::FAMILIES,
     model::{Kind, Sink},
 };
 use core::{mem::take, ops::Range};
 
 /// Appends the ids of `text` past its first `context` bytes, with no spans.
 ///
-/// If the cut may be one of [`Cuts::InOrder`](super::Cuts), `score` is Unigram's for its word so far.
-/// It is replaced with that of the last word.
+/// If the text starts or ends inside a word, `score` is Unigram's for the first word so far. It is
+/// replaced with that of the last word.
 pub fn tokenize(
     tables: &Tables,
     (text, context): (&str, usize),
     score: Option<&mut f64>,
     options: &TextOptions,
     tokens: &mut Tokens,
-    Scratch { pipeline, encoder }: &mut Scratch,
+    scratch: &mut Scratch,
 ) -> Result<()> {
+    let mark = tokens.ids.len();
+    // Alone, the context gives just the tokens that it gives in `text`. But it may start inside a
+    // word, which a vocabulary with no unknown token can refuse.
+    let needs_score = score.is_some() && matches!(tables.model.kind, Kind::Unigram(_));
+    let is_plain =
+        !needs_score && tables.tokenize(&text[..context], options, tokens, scratch).is_ok();
+    let of_context = tokens.ids.len() - mark;
+    tokens.ids.truncate(mark);
+    let of_context = if is_plain || !FAMILIES {
+        tables.tokenize(text, options, tokens, scratch).map(|()| of_context)?
+    } else {
+        tokenize_later_words(tables, (text, context), score, options, tokens, scratch)?
+    };
+    tokens.ids.drain(mark..tokens.ids.len().min(mark + of_context));
+    Ok(())
+}
+
+/// Keeps the context's words from the model. Gives the number of its added tokens, which come first.
+fn tokenize_later_words(
+    tables: &Tables,
+    (text, context): (&str, usize),
+    score: Option<&mut f64>,
+    options: &TextOptions,
+    tokens: &mut Tokens,
+    Scratch { pipeline, encoder }: &mut Scratch,
+) -> Result<usize> {
     let (model, gate, mark) = (&tables.model, &tables.gate(options), tokens.ids.len());
     encoder.pay_for_warm_up(model, &tables.controls, text.len(), false);
 
-    // Alone, the context makes just the added tokens and the bytes of words that it makes in `text`.
     let mut surplus = 0;
     tables.pipeline.run(
         &text[..context],
@@ -76,8 +102,7 @@ pub fn tokenize(
             encode_end(last, out, &mut encoder.model.unigram)
         },
     )?;
-    tokens.ids.drain(mark..tokens.ids.len().min(mark + added));
-    Ok(())
+    Ok(added)
 }
 
 /// Drops up to `count` bytes from the start of `words`, and lowers `count` by as many.

@@ -3,9 +3,9 @@
 use crate::{
     Result, Spec,
     error::bail,
-    features::{self, FAMILIES, left_out},
+    features::{FAMILIES, left_out},
     limits::MAX_ID,
-    spec::{Model, Slot},
+    spec::{AddedToken, Decoder, Model, PreTokenizer, Slot},
 };
 
 /// Far above any real token. The time per character grows with the longest.
@@ -13,7 +13,9 @@ const MAX_TOKEN_BYTES: usize = 1 << 16;
 
 #[inline(never)]
 pub fn check(spec: &Spec) -> Result<()> {
-    features::check(spec)?;
+    if !FAMILIES && !is_like_openais(spec) {
+        bail!(Unsupported, "this tokenizer needs the crate's feature `families`");
+    }
     for token in &spec.added_tokens {
         if token.id > MAX_ID {
             bail!(
@@ -95,4 +97,23 @@ fn check_model(spec: &Spec) -> Result<()> {
         Model::WordLevel { unknown } => *unknown,
     };
     unknown.map_or(Ok(()), |id| check_id(id, "the unknown token"))
+}
+
+/// Byte-level BPE after one split, with plain special tokens and no other stage.
+fn is_like_openais(spec: &Spec) -> bool {
+    let Model::Bpe(bpe) = &spec.model else { return false };
+    let is_plain = |token: &AddedToken| {
+        token.special && !(token.normalized || token.single_word || token.lstrip || token.rstrip)
+    };
+    let splits_once = matches!(
+        spec.pre_tokenizers[..],
+        [PreTokenizer::ByteLevel { add_prefix_space: false, .. }]
+            | [PreTokenizer::Split { .. }, PreTokenizer::ByteLevel { add_prefix_space: false, .. }]
+    );
+    splits_once
+        && (bpe.continuing_prefix.is_empty() && bpe.end_suffix.is_empty())
+        && (bpe.unknown.is_none() && bpe.missing_unknown.is_none() && !bpe.byte_fallback)
+        && (spec.normalizers.is_empty() && spec.trim_offsets.is_none())
+        && spec.added_tokens.iter().all(is_plain)
+        && matches!(spec.decoders.as_deref(), Some([Decoder::ByteLevel]))
 }

@@ -26,6 +26,7 @@ const ROOM_PER_BYTE: usize = 200;
 
 /// Each stage's output for one text.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Explanation {
     /// The text after the normalisers, with its added tokens in place.
     pub normalized: String,
@@ -37,6 +38,7 @@ pub struct Explanation {
 
 /// A word as the model sees it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ExplainedWord {
     /// It is spelled as the vocabulary is.
     pub text: String,
@@ -46,6 +48,7 @@ pub struct ExplainedWord {
 
 /// A token, and how it came about.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ExplainedToken {
     /// Its id.
     pub id: u32,

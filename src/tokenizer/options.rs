@@ -1,9 +1,11 @@
 //! How one text is to be tokenized.
 
+use crate::setters::setters;
 use core::ops::Range;
 
 /// The options of [`Tokenizer::tokenize_into`](crate::Tokenizer::tokenize_into).
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct TextOptions<'a> {
     /// Which special tokens the text may spell.
     pub allowed_special: AllowedSpecial<'a>,
@@ -16,7 +18,14 @@ pub struct TextOptions<'a> {
     pub plain: &'a [Range<usize>],
 }
 
-impl TextOptions<'_> {
+impl<'a> TextOptions<'a> {
+    setters! {
+        allowed_special: AllowedSpecial<'a>,
+        offsets: bool,
+        plain: &'a [Range<usize>];
+        ?sample: Sample,
+    }
+
     /// Whether the text before a cut can be left out. Word numbers, random draws and `plain` ranges
     /// all count from a text's start.
     pub(crate) fn can_start_at_a_cut(&self) -> bool {
@@ -26,6 +35,7 @@ impl TextOptions<'_> {
 
 /// Which special tokens are recognised when the text spells them. The rest are ordinary text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AllowedSpecial<'a> {
     /// As the reference for the tokenizer's file format does.
     #[default]
@@ -40,6 +50,7 @@ pub enum AllowedSpecial<'a> {
 
 /// Subword regularisation. The same seed and text give the same tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Sample {
     /// Seeds the draw.
     pub seed: u64,
@@ -47,4 +58,12 @@ pub struct Sample {
     pub alpha: Option<f32>,
     /// For BPE: the chance of passing over each merge. By default the file's, or 0.1.
     pub dropout: Option<f32>,
+}
+
+impl Sample {
+    setters! {
+        seed: u64;
+        ?alpha: f32,
+        ?dropout: f32,
+    }
 }

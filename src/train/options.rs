@@ -1,5 +1,6 @@
 //! What to train.
 
+use crate::setters::setters;
 use crate::{Result, error::bail, limits::MAX_ID};
 use alloc::{string::String, vec::Vec};
 
@@ -8,6 +9,7 @@ const MAX_PIECE_LENGTH: u32 = 512;
 
 /// A model, together with the pipeline that it is usually trained in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
     /// GPT-2's: merges of bytes.
     ByteBpe,
@@ -32,6 +34,7 @@ impl Kind {
 
 /// The rules that rewrite text before anything else sees it. They are stored in the model.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Normalization {
     /// No rules.
     Identity,
@@ -54,6 +57,7 @@ pub struct Role {
 
 /// Everything that decides a vocabulary but the corpus. What is `None` is left to the [`Kind`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Options {
     /// The model and its pipeline.
     pub kind: Kind,
@@ -85,6 +89,7 @@ pub struct Options {
 
 /// The options that only SentencePiece's kinds have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SentencePieceOptions {
     /// A character with no token is spelled with the tokens `<0x00>` to `<0xFF>`. If `None`,
     /// it is on but for [`Kind::Word`], whose unknown words would decode with their `▁`.
@@ -97,6 +102,16 @@ pub struct SentencePieceOptions {
     pub add_dummy_prefix: bool,
     /// Spaces at the ends go, and all but one of each run.
     pub remove_extra_whitespaces: bool,
+}
+
+impl SentencePieceOptions {
+    setters! {
+        split_by_script: bool,
+        split_digits: bool,
+        add_dummy_prefix: bool,
+        remove_extra_whitespaces: bool;
+        ?byte_fallback: bool,
+    }
 }
 
 impl Default for SentencePieceOptions {
@@ -112,6 +127,20 @@ impl Default for SentencePieceOptions {
 }
 
 impl Options {
+    setters! {
+        unk: Role,
+        bos: Role,
+        eos: Role,
+        pad: Role,
+        special_tokens: Vec<String>,
+        user_defined_symbols: Vec<String>,
+        sentencepiece: SentencePieceOptions;
+        ?character_coverage: f64,
+        ?max_piece_length: u32,
+        ?normalization: Normalization,
+        ?lowercase: bool,
+    }
+
     /// The defaults of `kind`.
     pub fn new(kind: Kind, vocab_size: u32) -> Self {
         Self {
@@ -180,6 +209,12 @@ pub struct AdaptOptions {
 }
 
 impl AdaptOptions {
+    setters! {
+        special_tokens: Vec<String>;
+        ?character_coverage: f64,
+        ?max_piece_length: u32,
+    }
+
     /// The defaults.
     pub fn new(vocab_size: u32) -> Self {
         Self {

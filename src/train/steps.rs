@@ -31,6 +31,7 @@ pub enum Phase {
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Progress {
     /// What it is doing.
     pub phase: Phase,

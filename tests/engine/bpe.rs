@@ -99,8 +99,7 @@ fn the_cache_the_seams_and_both_mergers_agree_with_the_textbook() {
             let text = text_of(random, &letters, if round % 30 == 0 { 100 } else { 7 });
             let wanted = bpe.encode_plainly(&text);
             for offsets in [false, true, false, true] {
-                let tokens =
-                    tokenize(&tokenizer, &text, TextOptions { offsets, ..TextOptions::default() });
+                let tokens = tokenize(&tokenizer, &text, TextOptions::default().offsets(offsets));
                 assert_eq!(spellings(&tokenizer, &tokens.ids), wanted, "{text}");
             }
         }
@@ -118,11 +117,8 @@ fn nothing_changes_once_the_tokenizer_has_warmed_up() {
         let words: Vec<_> = (0..4000).map(|_| text_of(random, UNSPACED, 12)).collect();
         let wanted: Vec<_> = words.iter().flat_map(|word| bpe.encode_plainly(word)).collect();
         for offsets in [false, false, true, true] {
-            let tokens = tokenize(
-                &tokenizer,
-                &words.join(" "),
-                TextOptions { offsets, ..TextOptions::default() },
-            );
+            let tokens =
+                tokenize(&tokenizer, &words.join(" "), TextOptions::default().offsets(offsets));
             assert!(spellings(&tokenizer, &tokens.ids) == wanted);
         }
     });
@@ -154,7 +150,7 @@ fn spans_are_the_whole_characters_of_each_token() {
             });
             let wanted: Vec<_> = spans.collect();
             for _cold_then_cached in 0..2 {
-                let options = TextOptions { offsets: true, ..TextOptions::default() };
+                let options = TextOptions::default().offsets(true);
                 assert_eq!(tokenize(&tokenizer, &text, options).spans, wanted, "{text}");
             }
         }
@@ -168,8 +164,8 @@ fn a_huge_word_merged_in_windows_is_as_if_merged_whole() {
         let tokenizer = Tokenizer::new(RandomBpe::new(random, letters).spec).unwrap();
         let text = text_of(random, letters, 12_000);
         // A dropout too small ever to strike takes the whole word through one heap.
-        let sample = Some(Sample { seed: 1, dropout: Some(f32::MIN_POSITIVE), alpha: None });
-        let whole = tokenize(&tokenizer, &text, TextOptions { sample, ..TextOptions::default() });
+        let sample = Some(Sample::default().seed(1).dropout(f32::MIN_POSITIVE));
+        let whole = tokenize(&tokenizer, &text, TextOptions::default().sample(sample));
         assert_eq!(tokenize(&tokenizer, &text, TextOptions::default()), whole);
     });
 }
@@ -181,8 +177,8 @@ fn dropout_keeps_the_text_and_follows_its_seed() {
     let tokenizer = Tokenizer::new(bpe.spec.clone()).unwrap();
     let text = LETTERS.concat().repeat(5) + &text_of(random, LETTERS, 200);
     let draw = |seed, dropout| {
-        let sample = Some(Sample { seed, dropout: Some(dropout), alpha: None });
-        let tokens = tokenize(&tokenizer, &text, TextOptions { sample, ..TextOptions::default() });
+        let sample = Some(Sample::default().seed(seed).dropout(dropout));
+        let tokens = tokenize(&tokenizer, &text, TextOptions::default().sample(sample));
         spellings(&tokenizer, &tokens.ids)
     };
     assert_eq!(draw(1, 0.0), bpe.encode_plainly(&text));

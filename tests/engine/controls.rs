@@ -27,7 +27,7 @@ fn encode(tokenizer: &Tokenizer, text: &str, options: TextOptions) -> String {
 }
 
 fn allowing(allowed_special: AllowedSpecial) -> TextOptions {
-    TextOptions { allowed_special, ..TextOptions::default() }
+    TextOptions::default().allowed_special(allowed_special)
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn no_model_spells_a_special_token() {
             assert_eq!(encode(&tokenizer, text, allowing(AllowedSpecial::All)), "a <s>");
             assert_eq!(encode(&tokenizer, text, allowing(AllowedSpecial::None)), wanted);
             let whole = 0..text.len();
-            let plain = TextOptions { plain: std::slice::from_ref(&whole), ..Default::default() };
+            let plain = TextOptions::default().plain(std::slice::from_ref(&whole));
             assert_eq!(encode(&tokenizer, text, plain), wanted);
             tokenizer.warm_up();
         }
@@ -65,8 +65,8 @@ fn no_sample_spells_a_special_token() {
         Unigram { scores: vec![-1.0; TOKENS.len()], unknown: UNKNOWN, byte_fallback: false };
     let tokenizer = Tokenizer::new(with_start_token(Model::Unigram(unigram))).unwrap();
     for seed in 0..50 {
-        let sample = Some(Sample { seed, ..Sample::default() });
-        let options = TextOptions { sample, ..allowing(AllowedSpecial::None) };
+        let sample = Some(Sample::default().seed(seed));
+        let options = allowing(AllowedSpecial::None).sample(sample);
         assert!(!tokenize(&tokenizer, "<s>a<s>", options).ids.contains(&START));
     }
 }

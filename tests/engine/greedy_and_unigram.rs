@@ -101,8 +101,8 @@ fn unigram_draws_each_spelling_as_often_as_it_is_probable() {
     let spec = random_unigram(&mut Rng::with_seed(1), &["a", "b"]);
     let tokenizer = Tokenizer::new(spec.clone()).unwrap();
     let draw = |seed| {
-        let sample = Some(Sample { seed, alpha: Some(0.5), dropout: None });
-        tokenize(&tokenizer, "abab", TextOptions { sample, ..TextOptions::default() }).ids
+        let sample = Some(Sample::default().seed(seed).alpha(0.5));
+        tokenize(&tokenizer, "abab", TextOptions::default().sample(sample)).ids
     };
     let draws: Vec<_> = (0..DRAWS).map(draw).collect();
     let all = all_spellings("abab", &spec);

@@ -64,11 +64,12 @@ fn for_each_trial(len: usize, least_share_cut: f64, check: impl Fn(&mut Trial) -
         println!("seed {}", pipeline["seed"]);
         let (tokenizer, random) = (&open_pipeline(pipeline).unwrap(), &mut Rng::with_seed(seed));
         let text = &text_for(pipeline, len, random);
-        let options = EncodeOptions {
-            detail: Detail::Ids,
-            allowed_special: [AllowedSpecial::All, AllowedSpecial::None][random.usize(..4) / 3],
-            ..EncodeOptions::default()
-        };
+        let allows = pipeline["allows"].as_bool().unwrap_or(random.u8(..4) > 0);
+        let options = EncodeOptions::default().detail(Detail::Ids).allowed_special(if allows {
+            AllowedSpecial::All
+        } else {
+            AllowedSpecial::None
+        });
         let Ok(whole) = tokenizer.encode_batch([&text[..]], &options) else { continue };
         let mut trial = Trial { tokenizer, text, options, ids: whole.tokens.ids, random };
         (trials, cut) = (trials + 1, cut + u32::from(check(&mut trial).unwrap()));
@@ -128,14 +129,12 @@ fn stopping_early_changes_no_result() {
     for_each_trial(4000, 0.5, |Trial { tokenizer, text, options, ids, random }| {
         let mut was_cut = true;
         for side in [Side::Left, Side::Right] {
-            let cutting = EncodeOptions {
-                max_length: Some(random.u32(8..80)),
-                truncation_side: Some(side),
-                detail: if side == Side::Right { Detail::Offsets } else { Detail::Masks },
-                ..*options
-            };
+            let cutting = options
+                .max_length(random.u32(8..80))
+                .truncation_side(side)
+                .detail(if side == Side::Right { Detail::Offsets } else { Detail::Masks });
             // Windows need every token, and the first is the truncated row.
-            let windows = EncodeOptions { overflow: true, ..cutting };
+            let windows = cutting.overflow(true);
             let whole = tokenizer.encode_batch([*text], &windows)?;
             let mut wanted = whole.tokens.clone();
             wanted.truncate(whole.row_starts[1] as usize);

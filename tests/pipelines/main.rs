@@ -107,7 +107,7 @@ fn first_wrong_case(tokenizer: &mut Tokenizer, pipeline: &Value) -> Result<Optio
 
 fn tokenize(tokenizer: &mut Tokenizer, text: &str, offsets: bool) -> Result<Tokens> {
     let mut tokens = Tokens::default();
-    tokenizer.tokenize_into(text, &TextOptions { offsets, ..Default::default() }, &mut tokens)?;
+    tokenizer.tokenize_into(text, &TextOptions::default().offsets(offsets), &mut tokens)?;
     Ok(tokens)
 }
 

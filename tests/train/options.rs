@@ -12,7 +12,7 @@ const KINDS: [Kind; 6] =
 
 /// Compiling NFKC is slow without optimisation, and beside the point here.
 fn options(kind: Kind, size: u32) -> Options {
-    Options { normalization: Some(Normalization::Identity), ..Options::new(kind, size) }
+    Options::new(kind, size).normalization(Normalization::Identity)
 }
 
 /// Lines of made-up words, the short ones common.
@@ -72,8 +72,7 @@ fn a_long_text_with_no_spaces_gives_short_pieces_and_finite_scores() {
     let letters: String = (0..1 << 14).map(|_| random.char('a'..='d')).collect();
     let text = [letters + &"z".repeat(1 << 14)];
     for kind in [Kind::Bpe, Kind::Unigram] {
-        let spec =
-            train(&text, Options { max_piece_length: Some(6), ..options(kind, 400) }).unwrap();
+        let spec = train(&text, options(kind, 400).max_piece_length(6)).unwrap();
         assert_eq!(spec.vocab_size(), 400);
         assert!(scores(&spec).iter().all(|score| score.is_finite()));
         assert!(tokens(&spec).contains(&"zzzz") || tokens(&spec).contains(&"zzzzzz"));
@@ -98,15 +97,13 @@ fn unigram_finds_the_words_that_a_text_was_made_of() {
 #[test]
 fn reserved_tokens_take_the_ids_asked_for_and_then_the_lowest() {
     let role = |token: Option<&str>, id| Role { token: token.map(String::from), id };
-    let options = Options {
-        unk: role(None, Some(2)),
-        bos: role(None, Some(-1)),
-        eos: role(Some("<end>"), Some(299)),
-        pad: role(Some("<fill>"), None),
-        special_tokens: vec!["<mask>".into()],
-        user_defined_symbols: vec!["ka".into()],
-        ..options(Kind::Unigram, 300)
-    };
+    let options = options(Kind::Unigram, 300)
+        .unk(role(None, Some(2)))
+        .bos(role(None, Some(-1)))
+        .eos(role(Some("<end>"), Some(299)))
+        .pad(role(Some("<fill>"), None))
+        .special_tokens(vec!["<mask>".into()])
+        .user_defined_symbols(vec!["ka".into()]);
     let spec = train(&prose(50), options).unwrap();
     let tokens = tokens(&spec);
     assert_eq!(tokens[..5], ["<fill>", "<mask>", "<unk>", "ka", "<0x00>"]);
@@ -118,7 +115,7 @@ fn reserved_tokens_take_the_ids_asked_for_and_then_the_lowest() {
 
 #[test]
 fn a_merge_never_spells_a_special_token() {
-    let options = Options { special_tokens: vec!["Ġab".into()], ..options(Kind::ByteBpe, 1000) };
+    let options = options(Kind::ByteBpe, 1000).special_tokens(vec!["Ġab".into()]);
     let spec = train(&[" ab ab abc<|endoftext|>"], options).unwrap();
     assert_eq!(tokens(&spec)[..2], ["<|endoftext|>", "Ġab"]);
     assert_eq!(tokens(&spec)[258..], ["ab", "abc", "Ġabc"]);

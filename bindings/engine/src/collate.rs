@@ -20,7 +20,8 @@ pub fn pack(
 ) -> Outcome<Array> {
     let rows =
         Rows { ids, special_tokens_mask, words, sequence_ids: &[], assistant_mask, row_starts };
-    let packed = collate::pack(&rows, &PackOptions { length, separator_id, pad_id })?;
+    let packed =
+        collate::pack(&rows, &PackOptions::new(length, pad_id).separator_id(separator_id))?;
     let bytes = |column: &[u8]| JsValue::from(Uint8Array::from(column));
     let numbers = |column: &[u32]| JsValue::from(Uint32Array::from(column));
     Ok(Array::from_iter([
@@ -54,8 +55,11 @@ pub fn mask_tokens(
 ) -> Outcome<Array> {
     let rows =
         Rows { ids, special_tokens_mask, words, sequence_ids, assistant_mask: &[], row_starts };
-    let seed = seed as u64;
-    let options = MaskOptions { mask_id, probability, mask_share, random_share, whole_words, seed };
+    let options = MaskOptions::new(mask_id, seed as u64)
+        .probability(probability)
+        .mask_share(mask_share)
+        .random_share(random_share)
+        .whole_words(whole_words);
     let masked = with_tokenizer(handle, |tokenizer| tokenizer.mask_tokens(&rows, &options))?;
     Ok(Array::of2(&Uint32Array::from(&masked.ids[..]), &Int32Array::from(&masked.labels[..])))
 }

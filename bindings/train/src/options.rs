@@ -19,33 +19,31 @@ impl Given<'_> {
         };
         let flag = |name, usual| self.get(name).as_bool().unwrap_or(usual);
         let usual = SentencePieceOptions::default();
-        Options {
-            kind: kind(&self.get("model").as_string().unwrap_or_default()),
-            vocab_size: self.integer("vocabSize").unwrap_or_default(),
-            unk: role("unk"),
-            bos: role("bos"),
-            eos: role("eos"),
-            pad: role("pad"),
-            special_tokens: self.strings("specialTokens"),
-            user_defined_symbols: self.strings("userDefinedSymbols"),
-            character_coverage: self.get("characterCoverage").as_f64(),
-            max_piece_length: self.integer("maxPieceLength"),
-            normalization: match self.get("normalizationRules").as_string() {
+        let sentencepiece = usual
+            .byte_fallback(self.get("byteFallback").as_bool())
+            .split_by_script(flag("splitByScript", usual.split_by_script))
+            .split_digits(flag("splitDigits", usual.split_digits))
+            .add_dummy_prefix(flag("addDummyPrefix", usual.add_dummy_prefix))
+            .remove_extra_whitespaces(flag(
+                "removeExtraWhitespaces",
+                usual.remove_extra_whitespaces,
+            ));
+        let kind = kind(&self.get("model").as_string().unwrap_or_default());
+        Options::new(kind, self.integer("vocabSize").unwrap_or_default())
+            .unk(role("unk"))
+            .bos(role("bos"))
+            .eos(role("eos"))
+            .pad(role("pad"))
+            .special_tokens(self.strings("specialTokens"))
+            .user_defined_symbols(self.strings("userDefinedSymbols"))
+            .character_coverage(self.get("characterCoverage").as_f64())
+            .max_piece_length(self.integer("maxPieceLength"))
+            .normalization(match self.get("normalizationRules").as_string() {
                 Some(rules) => Some(Normalization::Rules(rules)),
                 None => self.get("normalization").as_string().map(|name| normalization(&name)),
-            },
-            lowercase: self.get("lowercase").as_bool(),
-            sentencepiece: SentencePieceOptions {
-                byte_fallback: self.get("byteFallback").as_bool(),
-                split_by_script: flag("splitByScript", usual.split_by_script),
-                split_digits: flag("splitDigits", usual.split_digits),
-                add_dummy_prefix: flag("addDummyPrefix", usual.add_dummy_prefix),
-                remove_extra_whitespaces: flag(
-                    "removeExtraWhitespaces",
-                    usual.remove_extra_whitespaces,
-                ),
-            },
-        }
+            })
+            .lowercase(self.get("lowercase").as_bool())
+            .sentencepiece(sentencepiece)
     }
 
     /// Those that go with `like` and `extend`.

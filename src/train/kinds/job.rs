@@ -8,7 +8,7 @@ use crate::{
 use alloc::{vec, vec::Vec};
 
 /// All that is known of a tokenizer before its corpus.
-pub(in crate::train) struct Job {
+pub struct Job {
     pub options: Options,
     pub vocabulary: Vocabulary,
     pub normalizers: Vec<Normalizer>,
