@@ -1,6 +1,7 @@
 // A pool's workers, and the queue of jobs that they take from.
 
 import { TokenizerError } from "../errors.ts";
+import { pack } from "./pack.ts";
 import type { Job, Reply, Request, Tasks, Thread } from "./protocol.ts";
 import { spawn } from "./thread.ts";
 import script from "./worker.ts?script";
@@ -111,7 +112,7 @@ export class Crew {
     const order = this.#take();
     if (!order || order.call.hasFailed) return;
     try {
-      thread.post({ task: order.task, job: order.job });
+      thread.post(...pack(order));
       orders.push(order);
     } catch (cause) {
       fail(order, new TokenizerError("INVALID_ARGUMENT", `options must be plain data (${cause})`, { cause }));

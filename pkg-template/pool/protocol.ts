@@ -6,7 +6,7 @@ import type { Cut, Part } from "../tokenizer/parts.ts";
 import type { Batch } from "../types.ts";
 
 /** What one job encodes: some whole texts of a batch, or a part of one. */
-export type Shard = { options: AnyBatchOptions } & ({ texts: Texts } | { part: Part<string> });
+export type Shard = { options: AnyBatchOptions } & ({ texts: Texts } | { part: Part });
 
 /** A shard's rows, which are not padded. */
 export interface Rows {
@@ -35,7 +35,8 @@ export type Reply = { result: unknown } | { code: ErrorCode; message: string };
 
 /** A worker, in the terms that Node's and the web's have in common. */
 export interface Thread {
-  post(request: Request): void;
+  /** The buffers in `transfer` are handed over, not copied. */
+  post(request: Request, transfer: ArrayBuffer[]): void;
   /** Whether it keeps the process running. */
   hold(isBusy: boolean): void;
   stop(): Promise<unknown>;

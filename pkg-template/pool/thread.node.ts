@@ -14,7 +14,7 @@ export function spawn(script: string, { onReply, onDeath }: Listener): Thread {
   worker.on("error", (error) => onDeath(String(error)));
   worker.on("exit", (code) => onDeath(`it exited with code ${code}`));
   return {
-    post: (request) => worker.postMessage(request),
+    post: (request, transfer) => worker.postMessage(request, transfer),
     hold: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
     stop: () => worker.terminate(),
   };

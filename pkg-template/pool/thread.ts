@@ -16,7 +16,7 @@ export function spawn(script: string, { onReply, onDeath }: Listener): Thread {
     onDeath(event.message ?? BLOCKED);
   };
   return {
-    post: (request) => worker.postMessage(request),
+    post: (request, transfer) => worker.postMessage(request, transfer),
     hold() {},
     async stop() {
       worker.terminate();
