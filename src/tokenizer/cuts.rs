@@ -16,7 +16,7 @@
 //! A stage that cannot tell says no, and then the place is not a cut.
 
 use super::{gate::Gate, options::TextOptions, tables::Tables};
-use crate::{split::Meeting, text::surroundings::Surroundings};
+use crate::{features::FAMILIES, model::Kind, split::Meeting, text::surroundings::Surroundings};
 use core::ops::Range;
 
 /// Each normaliser loses sight of a character or so at either end of the surroundings.
@@ -116,7 +116,12 @@ impl<'a> Cutter<'a> {
         match pipeline.pre_tokenizers.meeting(plain.neighbours_of(plain.at)?)? {
             Meeting::BetweenWords => Some(cut(false)),
             Meeting::InWord(pair) => {
-                (in_words && model.can_cut(pair, self.cuts == Cuts::InOrder)).then(|| cut(true))
+                let is_banned = |c| match &model.kind {
+                    Kind::Unigram(unigram) => FAMILIES && unigram.is_banned(c, self.gate.banned()),
+                    _ => false,
+                };
+                let can_cut = in_words && model.can_cut(pair, self.cuts == Cuts::InOrder);
+                (can_cut && !pair.into_iter().any(is_banned)).then(|| cut(true))
             }
         }
     }

@@ -38,6 +38,12 @@ fn all_pipelines() -> Vec<Value> {
         let file = json!({ "pre_tokenizer": pre_tokenizer, "model": model });
         all.push(json!({ "seed": pre_tokenizer, "json": file }));
     }
+    // Where a special token is not allowed, its character is unknown, and fuses with its neighbours.
+    let model =
+        json!({ "type": "Unigram", "unk_id": 0, "vocab": [["?", 0], ["中", -1], ["a", -1]] });
+    let special = json!({ "id": 1, "content": "中", "special": true, "normalized": false });
+    let file = json!({ "added_tokens": [special], "model": model });
+    all.push(json!({ "seed": "a banned character", "json": file, "allows": false }));
     all
 }
 

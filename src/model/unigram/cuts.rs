@@ -1,7 +1,7 @@
 //! What Unigram asks of a cut inside a word, beyond that no token crosses it.
 
 use super::viterbi::{UNKNOWN, Unigram};
-use crate::model::lexicon::Lexicon;
+use crate::{model::lexicon::Lexicon, table::id_set::IdSet};
 
 impl Unigram {
     /// Whether one of two characters is sure to be spelled by a token. Unknown neighbours fuse.
@@ -13,5 +13,13 @@ impl Unigram {
             self.edges(character, |_, id, _| is_token = id != UNKNOWN);
             is_token && !unknown.starts_with(character) && !unknown.ends_with(character)
         })
+    }
+
+    /// Whether the token of `c` is `banned`, which leaves `c` unknown.
+    pub fn is_banned(&self, c: char, banned: &IdSet) -> bool {
+        let mut is_banned = false;
+        let found = |_, id, _| is_banned = id != UNKNOWN && banned.contains(id);
+        self.edges(c.encode_utf8(&mut [0; 4]).as_bytes(), found);
+        is_banned
     }
 }
