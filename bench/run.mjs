@@ -20,6 +20,7 @@ const RACES = {
 };
 const SECTIONS = [
   ...Object.keys(RACES),
+  "first-count",
   "calls",
   "chat",
   "chunks",

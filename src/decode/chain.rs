@@ -11,6 +11,7 @@ use crate::{
     error::bail,
     features::{FAMILIES, left_out},
     pattern::{Matcher, RegexEngine},
+    reserve::TryGrow,
     spec::{Decoder, Normalizer, Pattern, PieceKind, Prepend},
     table::char_map::CharMap,
 };
@@ -208,7 +209,7 @@ fn run(
         output.check()?;
         swap(input, output);
     }
-    bytes.extend_from_slice(input.bytes());
+    bytes.try_extend_from_slice(input.bytes())?;
     check_length(bytes.len())
 }
 

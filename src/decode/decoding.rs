@@ -10,6 +10,7 @@ use crate::{
     error::error,
     features::FAMILIES,
     pattern::RegexEngine,
+    reserve::check_room,
     spec::{Model, PieceKind, Spec},
     text::byte_level,
 };
@@ -40,9 +41,14 @@ pub struct Decoding {
     respells_added: bool,
 }
 
+/// More than the tables and the spellings take for each token.
+const ROOM_PER_TOKEN: usize = 40;
+
 impl Decoding {
     pub(crate) fn new(source: &dyn Source, engine: RegexEngine) -> Result<Self> {
         let spec = source.spec();
+        // The vocabulary may be spelled on the way, which cannot refuse.
+        check_room(ROOM_PER_TOKEN * spec.vocab_size() as usize)?;
         let mut decoding = Self {
             chain: Chain::new(spec, engine)?,
             slab: None,

@@ -1,7 +1,10 @@
 //! Every token's final bytes, in a table that takes one memory access for each.
 
 use super::limit::check_length;
-use crate::Result;
+use crate::{
+    Result,
+    reserve::{Reserve, with_room},
+};
 use alloc::vec::Vec;
 
 /// Bytes in a slot, which are all copied whatever the token's length: one vector load and a store.
@@ -32,7 +35,7 @@ impl Slab {
         is_special: &[bool],
         mut read: impl FnMut(u32, &mut Vec<u8>) -> Result<()>,
     ) -> Result<Self> {
-        let (mut slots, mut spilled) = (Vec::with_capacity(is_special.len()), Vec::new());
+        let (mut slots, mut spilled) = (with_room(is_special.len())?, Vec::new());
         for (id, &is_special) in (0..).zip(is_special) {
             let start = spilled.len();
             read(id, &mut spilled)?;
@@ -65,9 +68,14 @@ impl Slab {
     }
 
     /// Appends `ids` up to one that is unusual or is to be skipped, and says how many that was.
-    pub fn copy_ordinary(&self, ids: &[u32], skip_special: bool, out: &mut Vec<u8>) -> usize {
+    pub fn copy_ordinary(
+        &self,
+        ids: &[u32],
+        skip_special: bool,
+        out: &mut Vec<u8>,
+    ) -> Result<usize> {
         let ids = &ids[..ids.len().min(BATCH)];
-        out.reserve(ids.len() * WIDTH);
+        out.make_room(ids.len() * WIDTH)?;
         let (to, mut written, mut copied) = (out.as_mut_ptr(), out.len(), 0);
         // A flag that stays on makes the token look long, so that one test covers everything.
         let mask = if skip_special { u8::MAX } else { !SPECIAL };
@@ -84,6 +92,6 @@ impl Slab {
         }
         // SAFETY: the copies above filled everything up to `written`, within the capacity.
         unsafe { out.set_len(written) };
-        copied
+        Ok(copied)
     }
 }

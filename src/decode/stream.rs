@@ -8,7 +8,7 @@ use super::{
     slab::Slab,
     utf8::{self, Invalid, Replacement},
 };
-use crate::{Result, features::FAMILIES};
+use crate::{Result, features::FAMILIES, reserve::TryGrow};
 use alloc::{boxed::Box, string::String, vec::Vec};
 use core::mem::take;
 
@@ -158,7 +158,7 @@ impl Stream {
     ) -> Result<()> {
         let decoding = source.decoding()?;
         loop {
-            ids = &ids[slab.copy_ordinary(ids, self.options.skip_special_tokens, bytes)..];
+            ids = &ids[slab.copy_ordinary(ids, self.options.skip_special_tokens, bytes)?..];
             check_length(bytes.len())?;
             let Some(&id) = ids.split_off_first() else { return Ok(()) };
             if self.options.skip_special_tokens && decoding.is_special(id) {
@@ -172,7 +172,7 @@ impl Stream {
                 {
                     utf8::spoil_partial(bytes);
                 }
-                token => bytes.extend_from_slice(token),
+                token => bytes.try_extend_from_slice(token)?,
             }
         }
     }

@@ -18,6 +18,7 @@ mod wordpiece;
 use crate::{
     Result, Spec, Words,
     features::{FAMILIES, left_out},
+    reserve::check_room,
     spec::{self, Algorithm},
     table::gradual::Unfinished,
 };
@@ -38,6 +39,9 @@ pub use unigram::{NBest, Unigram};
 
 /// Merging a word of this many bytes whole takes as long as finding out where to cut it.
 const WORTH_THE_SEAMS: usize = 16 << 10;
+
+/// More than the spellings, the lexicon and the seams take for each token.
+const ROOM_PER_TOKEN: usize = 48;
 
 /// A [`spec::Model`] with the tables that make it fast.
 pub struct Model {
@@ -127,6 +131,12 @@ impl Model {
         Some((lexicon, progress.seams.advance(&self.seams, ids, empty, add)?))
     }
 
+    /// Whether there are seams, or the memory for them. Without them words stay whole, which only
+    /// costs time.
+    fn can_have_seams(&self) -> bool {
+        self.seams.get().is_some() || check_room(ROOM_PER_TOKEN * self.vocab_len() as usize).is_ok()
+    }
+
     /// The lexicon and the seams, for a call that cannot do without them.
     fn seams_now(&self) -> (&Lexicon, &Seams) {
         if let Some((lexicon, seams)) = self.lexicon.get().zip(self.seams.get()) {
@@ -211,7 +221,9 @@ impl Model {
             from = word.end;
             match self.seams.get() {
                 Some(seams) => seams.cut(text, word, words),
-                None if word.len() > WORTH_THE_SEAMS => self.seams_now().1.cut(text, word, words),
+                None if word.len() > WORTH_THE_SEAMS && self.can_have_seams() => {
+                    self.seams_now().1.cut(text, word, words)
+                }
                 None => {}
             }
         }
@@ -231,6 +243,7 @@ impl Model {
             pair[1].encode_utf8(&mut after).as_bytes(),
         );
         let is_possible = match &self.kind {
+            _ if !self.can_have_seams() => false,
             Kind::Bpe(model) => !model.ignores_merges,
             _ if !FAMILIES => left_out(),
             Kind::Unigram(model) => {

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     Result, Spec, Tokens, decode::Decoding, features::FAMILIES, model::Model,
-    normalize::Normalizers, pattern::RegexEngine, spec::Normalizer, text::rewrite::Rewrites,
+    normalize::Normalizers, pattern::RegexEngine, reserve::Reserve, spec::Normalizer,
+    text::rewrite::Rewrites,
 };
 use alloc::{boxed::Box, string::String, sync::Arc};
 use once_cell::race::OnceBox;
@@ -102,6 +103,9 @@ impl Tables {
             }
             Normalizers::new(&steps, self.regex).map(Box::new)
         })?;
-        Ok(normalizers.apply(text, false, &mut Rewrites::default())?.into())
+        let (mut scratch, mut copy) = (Rewrites::default(), String::new());
+        let normalized = normalizers.apply(text, false, &mut scratch)?;
+        copy.make_room(normalized.len())?;
+        Ok(copy + normalized)
     }
 }

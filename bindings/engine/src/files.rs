@@ -19,6 +19,7 @@ use wasm_bindgen::prelude::*;
 const ROOM: usize = 1 << 20;
 const ROOM_PER_FILE_BYTE: usize = 2;
 const ROOM_PER_TOKEN: usize = 96;
+const ROOM_PER_TOKEN_IN_JSON: usize = 400;
 
 fn check_room_for(spec: &Spec) -> Result<()> {
     check_room(ROOM + ROOM_PER_TOKEN * spec.vocab_size() as usize)
@@ -33,10 +34,10 @@ fn keep(tokenizer: Tokenizer) -> Outcome<Handle> {
     with_state(|state| state.tokenizers.add(tokenizer))
 }
 
-/// Lends `body` the spec, to copy or to write.
+/// Lends `body` the spec, to write it as JSON.
 fn with_spec<T>(handle: Handle, body: impl FnOnce(&Spec) -> Result<T>) -> Outcome<T> {
     with_tokenizer(handle, |tokenizer| {
-        check_room_for(tokenizer.spec())?;
+        check_room(ROOM + ROOM_PER_TOKEN_IN_JSON * tokenizer.spec().vocab_size() as usize)?;
         body(tokenizer.spec())
     })
 }
@@ -128,7 +129,7 @@ pub fn overriding_files(existing: Vec<String>, saved: Vec<String>) -> Vec<String
 /// An independent copy.
 #[wasm_bindgen(js_name = cloneTokenizer)]
 pub fn clone_tokenizer(handle: Handle) -> Outcome<Handle> {
-    keep(with_spec(handle, |spec| compile(spec.clone()))?)
+    keep(with_tokenizer(handle, |tokenizer| check_room(ROOM).map(|()| tokenizer.clone()))?)
 }
 
 /// Adds the tokens in the inbox that end at `ends`, each with its `Trait` bits, and gives the
@@ -152,7 +153,10 @@ pub fn add_tokens(handle: Handle, ends: &[usize], traits: &[u8]) -> Outcome<usiz
 /// The compact file.
 #[wasm_bindgen(js_name = toBytes)]
 pub fn to_bytes(handle: Handle) -> Outcome<Vec<u8>> {
-    with_spec(handle, format::to_bytes)
+    with_tokenizer(handle, |tokenizer| {
+        check_room_for(tokenizer.spec())?;
+        format::to_bytes(tokenizer.spec())
+    })
 }
 
 /// The text of a tokenizer.json.

@@ -168,7 +168,7 @@ impl Bpe {
         }
         let Scratch { queries, short, long, symbols } = scratch;
         // Words may be left from a call that failed.
-        short.clear();
+        short.reset()?;
         let (tokens, byte_pairs) =
             (self.tokens.get().filter(|_| dropout.is_none()), self.byte_pairs.get());
         if let Some(tokens) = tokens {

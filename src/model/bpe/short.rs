@@ -9,6 +9,7 @@ use super::{
     pairs::{Merged, NEVER, NO_ID, Pairs},
     symbol::Symbol,
 };
+use crate::{Error, Result, reserve::Reserve};
 use alloc::vec::Vec;
 use bytemuck::Zeroable;
 use wide::u32x4;
@@ -59,10 +60,16 @@ pub struct ShortMerger {
 }
 
 impl ShortMerger {
-    pub fn clear(&mut self) {
+    /// Empties it, and makes the room that [`add`](Self::add) needs.
+    pub fn reset(&mut self) -> Result<()> {
+        if self.lanes.is_empty() {
+            self.lookups.make_room(LANES * PLACES)?;
+            self.lanes = bytemuck::try_zeroed_vec(LANES).map_err(|()| Error::out_of_memory())?;
+        }
         self.used = 0;
         self.active.iter_mut().for_each(Vec::clear);
         self.lookups.clear();
+        Ok(())
     }
 
     pub fn is_full(&self) -> bool {
@@ -78,9 +85,6 @@ impl ShortMerger {
         symbols: &[Symbol],
         known: impl Fn(usize) -> Option<Merged>,
     ) {
-        if self.lanes.is_empty() {
-            self.lanes = bytemuck::zeroed_vec(LANES);
-        }
         let (lane, count) = (&mut self.lanes[self.used], symbols.len());
         let is_wide = count > 16;
         lane.index = index;
