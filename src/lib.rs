@@ -38,8 +38,7 @@ pub mod inputs;
 pub mod limits;
 mod model;
 mod normalize;
-#[doc(hidden)]
-pub mod pattern;
+mod pattern;
 #[doc(hidden)]
 pub mod reserve;
 mod setters;

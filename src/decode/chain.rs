@@ -10,7 +10,7 @@ use crate::{
     Result, Spec,
     error::bail,
     features::{FAMILIES, left_out},
-    pattern::{Matcher, RegexEngine},
+    pattern::Matcher,
     reserve::TryGrow,
     spec::{Decoder, Normalizer, Pattern, PieceKind, Prepend},
     table::char_map::CharMap,
@@ -61,7 +61,7 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    pub fn new(spec: &Spec, engine: RegexEngine) -> Result<Self> {
+    pub fn new(spec: &Spec) -> Result<Self> {
         let mut steps = Vec::new();
         match &spec.decoders {
             None => steps.push(Step::Space { unless_prefix: None }),
@@ -70,7 +70,7 @@ impl Chain {
             }
             Some(decoders) => {
                 for decoder in decoders {
-                    lower(decoder, spec, engine, &mut steps)?;
+                    lower(decoder, spec, &mut steps)?;
                 }
             }
         }
@@ -214,7 +214,7 @@ fn run(
 }
 
 /// Appends the steps that do what `decoder` does.
-fn lower(decoder: &Decoder, spec: &Spec, engine: RegexEngine, steps: &mut Vec<Step>) -> Result<()> {
+fn lower(decoder: &Decoder, spec: &Spec, steps: &mut Vec<Step>) -> Result<()> {
     let mut push = |step| steps.push(step);
     let replace = |pattern: &str, content: &str| Step::Replace {
         pattern: pattern.into(),
@@ -255,7 +255,7 @@ fn lower(decoder: &Decoder, spec: &Spec, engine: RegexEngine, steps: &mut Vec<St
             push(replace(literal, content));
         }
         Decoder::Replace { pattern, content } => {
-            let regex = Matcher::new(pattern, engine)?;
+            let regex = Matcher::new(pattern)?;
             push(Step::ReplaceMatches { regex, content: content.clone() });
         }
         Decoder::ByteFallback => {

@@ -9,7 +9,6 @@ use crate::{
     Error, Result,
     error::error,
     features::FAMILIES,
-    pattern::RegexEngine,
     reserve::check_room,
     spec::{Model, PieceKind, Spec},
     text::byte_level,
@@ -45,12 +44,12 @@ pub struct Decoding {
 const ROOM_PER_TOKEN: usize = 40;
 
 impl Decoding {
-    pub(crate) fn new(source: &dyn Source, engine: RegexEngine) -> Result<Self> {
+    pub(crate) fn new(source: &dyn Source) -> Result<Self> {
         let spec = source.spec();
         // The vocabulary may be spelled on the way, which cannot refuse.
         check_room(ROOM_PER_TOKEN * spec.vocab_size() as usize)?;
         let mut decoding = Self {
-            chain: Chain::new(spec, engine)?,
+            chain: Chain::new(spec)?,
             slab: None,
             is_special: special_by_id(spec),
             prompt: None,

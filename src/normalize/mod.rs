@@ -16,7 +16,6 @@ mod tests;
 use crate::{
     Result,
     features::{FAMILIES, left_out},
-    pattern::RegexEngine,
     spec::Normalizer,
     text::{rewrite::Rewrites, surroundings::Surroundings},
 };
@@ -30,11 +29,11 @@ pub struct Normalizers {
 }
 
 impl Normalizers {
-    /// Compiles the normalisers, with `engine` for any pattern that needs one.
-    pub fn new(normalizers: &[Normalizer], engine: RegexEngine) -> Result<Self> {
+    /// Compiles the normalisers.
+    pub fn new(normalizers: &[Normalizer]) -> Result<Self> {
         let mut steps = Vec::new();
         for normalizer in normalizers {
-            steps.push(compile(normalizer, engine)?);
+            steps.push(compile(normalizer)?);
         }
         Ok(Self { steps })
     }
@@ -85,7 +84,7 @@ impl Normalizers {
     }
 }
 
-fn compile(normalizer: &Normalizer, engine: RegexEngine) -> Result<Box<dyn Step>> {
+fn compile(normalizer: &Normalizer) -> Result<Box<dyn Step>> {
     Ok(match normalizer {
         _ if !FAMILIES => left_out(),
         &Normalizer::Bert { clean_text, space_chinese, strip_accents, lowercase } => {
@@ -99,7 +98,7 @@ fn compile(normalizer: &Normalizer, engine: RegexEngine) -> Result<Box<dyn Step>
         Normalizer::Lowercase => per_char::lowercase(),
         Normalizer::StripAccents => per_char::strip_accents(),
         &Normalizer::Strip { left, right } => Box::new(strip::Strip { left, right }),
-        Normalizer::Replace { pattern, content } => replace::step(pattern, content, engine)?,
+        Normalizer::Replace { pattern, content } => replace::step(pattern, content)?,
         Normalizer::Prepend(prefix) => Box::new(prepend::Prepend(prefix.clone())),
         Normalizer::Nmt => per_char::nmt(),
         Normalizer::ByteLevel => per_char::byte_level(),

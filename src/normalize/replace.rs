@@ -3,19 +3,19 @@
 use super::step::Step;
 use crate::{
     Result,
-    pattern::{Matcher, RegexEngine},
+    pattern::Matcher,
     spec::Pattern,
     text::rewrite::{Draft, ReplaceChar, Short},
 };
 use alloc::{boxed::Box, string::String};
 
-pub fn step(pattern: &Pattern, content: &str, engine: RegexEngine) -> Result<Box<dyn Step>> {
+pub fn step(pattern: &Pattern, content: &str) -> Result<Box<dyn Step>> {
     if let Pattern::Literal(literal) = pattern
         && let (Ok(old), Some(new)) = (literal.parse(), Short::new(content))
     {
         return Ok(Box::new(ReplaceChar::new(old, new)));
     }
-    Ok(Box::new(Replace { matcher: Matcher::new(pattern, engine)?, content: content.into() }))
+    Ok(Box::new(Replace { matcher: Matcher::new(pattern)?, content: content.into() }))
 }
 
 impl Step for ReplaceChar {

@@ -1,11 +1,8 @@
 use super::*;
-use crate::{
-    pattern::default_engine,
-    spec::{Pattern, SentencePieceNormalizer},
-};
+use crate::spec::{Pattern, SentencePieceNormalizer};
 
 fn compiled(normalizers: &[Normalizer]) -> Normalizers {
-    Normalizers::new(normalizers, default_engine).unwrap()
+    Normalizers::new(normalizers).unwrap()
 }
 
 #[test]
@@ -42,7 +39,7 @@ fn the_head_is_followed_without_offsets() {
 #[test]
 fn a_character_map_that_is_cut_short_is_refused() {
     let map = Normalizer::Precompiled([0, 4, 0, 0, 1, 2, 3].into());
-    let error = Normalizers::new(&[map], default_engine).err().unwrap();
+    let error = Normalizers::new(&[map]).err().unwrap();
     assert_eq!(error.kind(), crate::ErrorKind::InvalidFile);
 }
 

@@ -21,11 +21,7 @@ pub enum Matcher {
 }
 
 impl Matcher {
-    pub fn new(pattern: &Pattern, _: super::RegexEngine) -> Result<Self> {
-        Self::compile(pattern)
-    }
-
-    pub fn compile(pattern: &Pattern) -> Result<Self> {
+    pub fn new(pattern: &Pattern) -> Result<Self> {
         match pattern {
             Pattern::Regex(source) => Self::of_parsed(parse(source, Dialect::Oniguruma)?),
             Pattern::Literal(text) => Ok(match text.parse() {

@@ -17,7 +17,7 @@ impl SplitPattern {
     /// It is [`Self::Known`] only if the caller finds that the scanner `serves`.
     pub fn new(pattern: &Pattern, serves: &dyn Fn(&Scanner) -> bool) -> Result<Self> {
         let Pattern::Regex(source) = pattern else {
-            return Matcher::compile(pattern).map(Self::Other);
+            return Matcher::new(pattern).map(Self::Other);
         };
         if let Some(scanner) = Scanner::of_usual_spelling(source).filter(serves) {
             return Ok(Self::Known(scanner));

@@ -11,7 +11,7 @@ use core::ops::Range;
 use fastrand::Rng;
 
 fn compile(source: &str) -> crate::Result<Matcher> {
-    Matcher::compile(&Pattern::Regex(source.into()))
+    Matcher::new(&Pattern::Regex(source.into()))
 }
 
 fn matches(matcher: &Matcher, text: &str) -> Vec<Range<usize>> {

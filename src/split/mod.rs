@@ -12,8 +12,7 @@ use crate::{
     Result, Words,
     error::bail,
     features::{FAMILIES, left_out},
-    normalize::Normalizers,
-    pattern::{CharClass, Matcher, RegexEngine, SplitPattern, scan::Scanner},
+    pattern::{CharClass, Matcher, SplitPattern, scan::Scanner},
     spec::{self, Pattern, PreTokenizer, Prepend, SplitBehavior},
     text::{
         rewrite::Rewrites,
@@ -47,10 +46,10 @@ pub struct PreTokenizers {
 }
 
 impl PreTokenizers {
-    /// Compiles the pre-tokenizers, with `engine` for any pattern that needs one.
+    /// Compiles the pre-tokenizers.
     ///
     /// With `leave_bytes`, a final ByteLevel does not respell, as the model reads raw bytes.
-    pub fn new(specs: &[PreTokenizer], _: RegexEngine, leave_bytes: bool) -> Result<Self> {
+    pub fn new(specs: &[PreTokenizer], leave_bytes: bool) -> Result<Self> {
         let mut steps = Vec::new();
         for spec in specs {
             compile(spec, &mut steps)?;
@@ -150,17 +149,15 @@ impl Step {
 /// Where the last thing that the stages do is to spell spaces as `▁`, has them spell `▁` as a
 /// space instead, which leaves ordinary text as it is. If this says yes, the model must do likewise.
 ///
-/// With `keep_normalized`, what the normalisers give does not change.
+/// `respell_normalizers` asks the same of the normalisers, for when it is they that spell the spaces.
 pub fn spell_with_spaces(
-    normalizers: &mut Normalizers,
     pre_tokenizers: &mut PreTokenizers,
-    keep_normalized: bool,
+    respell_normalizers: impl FnOnce() -> bool,
 ) -> bool {
     if let Some(Step::Metaspace(metaspace)) = pre_tokenizers.steps.last_mut() {
         return metaspace.spell_with_spaces();
     }
-    let respelled =
-        pre_tokenizers.need_spaces && !keep_normalized && normalizers.spell_with_spaces();
+    let respelled = pre_tokenizers.need_spaces && respell_normalizers();
     if respelled {
         // They would have met no space, as in Gemma.
         pre_tokenizers.steps.clear();

@@ -18,9 +18,7 @@ impl Source for Tokenizer {
 
     /// They are compiled on first use.
     fn decoding(&self) -> Result<&Decoding> {
-        self.tables
-            .decoding
-            .get_or_try_init(|| Decoding::new(self, self.tables.regex).map(Box::new))
+        self.tables.decoding.get_or_try_init(|| Decoding::new(self).map(Box::new))
     }
 }
 

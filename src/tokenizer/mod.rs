@@ -25,10 +25,7 @@ mod sample;
 mod tables;
 mod trim;
 
-use crate::{
-    MergeStep, Result, Spec, Tokens,
-    pattern::{RegexEngine, default_engine},
-};
+use crate::{MergeStep, Result, Spec, Tokens};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::fmt;
 use cuts::Cutter;
@@ -53,13 +50,8 @@ pub struct Tokenizer {
 impl Tokenizer {
     /// Checks and compiles `spec`.
     pub fn new(spec: Spec) -> Result<Self> {
-        Self::with_regex(spec, default_engine)
-    }
-
-    /// As [`new`](Self::new), with an engine of the caller's for unusual patterns.
-    pub fn with_regex(spec: Spec, regex: RegexEngine) -> Result<Self> {
         let scratch: Pool<Scratch> = Pool::new(Scratch::default);
-        Ok(Self { tables: Arc::new(Tables::new(spec, regex)?), scratch: Arc::new(scratch) })
+        Ok(Self { tables: Arc::new(Tables::new(spec)?), scratch: Arc::new(scratch) })
     }
 
     /// What this tokenizer was made from.

@@ -4,7 +4,6 @@ use super::pipeline::added_spellings;
 use crate::{
     Result, Spec,
     normalize::Normalizers,
-    pattern::RegexEngine,
     spec::{AddedToken, VocabIndex},
     table::trie::Trie,
 };
@@ -21,13 +20,13 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(spec: &Spec, regex: RegexEngine) -> Result<Self> {
+    pub fn new(spec: &Spec) -> Result<Self> {
         let is_any_normalized = spec.added_tokens.iter().any(|token| token.normalized);
         let normalizers = if is_any_normalized { &spec.normalizers[..] } else { &[] };
         // Backwards, so that the first of two tokens with one id spells it.
         let places = spec.added_tokens.iter().enumerate().rev();
         Ok(Self {
-            added_spellings: added_spellings(spec, &Normalizers::new(normalizers, regex)?)?,
+            added_spellings: added_spellings(spec, &Normalizers::new(normalizers)?)?,
             added_by_id: places.map(|(place, token)| (token.id, place as u32)).collect(),
             by_spelling: OnceBox::new(),
         })

@@ -15,7 +15,6 @@ use crate::{
     limits::MAX_TEXT_BYTES,
     model::{Spelling, kept_whole},
     normalize::Normalizers,
-    pattern::RegexEngine,
     spec::{AddedToken, Model},
     split::{PreTokenizers, spell_with_spaces},
     text::rewrite::Rewrites,
@@ -60,10 +59,10 @@ pub struct Scratch {
 
 impl Pipeline {
     #[inline(never)]
-    pub fn new(spec: &Spec, regex: RegexEngine) -> Result<Self> {
+    pub fn new(spec: &Spec) -> Result<Self> {
         let reads_bytes = !FAMILIES || can_read_bytes(spec);
-        let mut normalizers = Normalizers::new(&spec.normalizers, regex)?;
-        let mut pre_tokenizers = PreTokenizers::new(&spec.pre_tokenizers, regex, reads_bytes)?;
+        let mut normalizers = Normalizers::new(&spec.normalizers)?;
+        let mut pre_tokenizers = PreTokenizers::new(&spec.pre_tokenizers, reads_bytes)?;
         let keep_normalized = spec
             .added_tokens
             .iter()
@@ -71,7 +70,9 @@ impl Pipeline {
         let spelling = if reads_bytes {
             Spelling::Bytes
         } else if can_read_spaces(spec)
-            && spell_with_spaces(&mut normalizers, &mut pre_tokenizers, keep_normalized)
+            && spell_with_spaces(&mut pre_tokenizers, || {
+                !keep_normalized && normalizers.spell_with_spaces()
+            })
         {
             Spelling::PlainSpaces
         } else {

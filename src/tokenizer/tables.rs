@@ -13,15 +13,13 @@ use super::{
 };
 use crate::{
     Result, Spec, Tokens, decode::Decoding, features::FAMILIES, model::Model,
-    normalize::Normalizers, pattern::RegexEngine, reserve::Reserve, spec::Normalizer,
-    text::rewrite::Rewrites,
+    normalize::Normalizers, reserve::Reserve, spec::Normalizer, text::rewrite::Rewrites,
 };
 use alloc::{boxed::Box, string::String, sync::Arc};
 use once_cell::race::OnceBox;
 
 pub struct Tables {
     pub spec: Arc<Spec>,
-    pub regex: RegexEngine,
     pub names: Names,
     pub controls: Controls,
     pub pipeline: Pipeline,
@@ -40,19 +38,18 @@ pub struct Scratch {
 }
 
 impl Tables {
-    pub fn new(spec: Spec, regex: RegexEngine) -> Result<Self> {
+    pub fn new(spec: Spec) -> Result<Self> {
         check(&spec)?;
         let spec = Arc::new(spec);
-        let pipeline = Pipeline::new(&spec, regex)?;
+        let pipeline = Pipeline::new(&spec)?;
         Ok(Self {
-            names: Names::new(&spec, regex)?,
+            names: Names::new(&spec)?,
             controls: Controls::new(&spec, pipeline.spelling),
             model: Model::new(&spec, pipeline.spelling)?,
             trimmer: spec.trim_offsets.map(Trimmer::new),
             decoding: OnceBox::new(),
             plain_normalizers: OnceBox::new(),
             pipeline,
-            regex,
             spec,
         })
     }
@@ -101,7 +98,7 @@ impl Tables {
                     (step.escape_whitespaces, step.add_dummy_prefix) = (false, false);
                 }
             }
-            Normalizers::new(&steps, self.regex).map(Box::new)
+            Normalizers::new(&steps).map(Box::new)
         })?;
         let (mut scratch, mut copy) = (Rewrites::default(), String::new());
         let normalized = normalizers.apply(text, false, &mut scratch)?;

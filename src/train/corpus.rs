@@ -9,7 +9,6 @@ use super::{
 use crate::{
     Result, Spec, Words,
     normalize::Normalizers,
-    pattern,
     spec::{Normalizer, PreTokenizer},
     split::PreTokenizers,
     table::trie::Trie,
@@ -35,7 +34,7 @@ enum Splitter {
 impl Splitter {
     fn stages(specs: &[PreTokenizer], leave_bytes: bool, rules: Option<SpanRules>) -> Result<Self> {
         Ok(Self::Stages {
-            stages: PreTokenizers::new(specs, pattern::default_engine, leave_bytes)?,
+            stages: PreTokenizers::new(specs, leave_bytes)?,
             rewritten: Rewrites::default(),
             words: Words::default(),
             spans: rules.map(Spans::new),
@@ -74,7 +73,7 @@ impl Corpus {
 
     fn with(normalizers: &[Normalizer], splitter: Splitter, markers: Markers) -> Result<Self> {
         Ok(Self {
-            normalizers: Normalizers::new(normalizers, pattern::default_engine)?,
+            normalizers: Normalizers::new(normalizers)?,
             normalized: Rewrites::default(),
             splitter,
             markers,

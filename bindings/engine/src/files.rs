@@ -3,12 +3,7 @@
 use crate::call::with_tokenizer;
 use crate::state::{State, with_state};
 use crate::tokenizers::Handle;
-use crate::{
-    failure::Outcome,
-    host::{record, regex_engine},
-    inbox::ranges,
-    inspect::with_traits,
-};
+use crate::{failure::Outcome, host::record, inbox::ranges, inspect::with_traits};
 use js_sys::{Array, Uint8Array};
 use subword::format::{self, ReadOptions, Wanted};
 use subword::{Result, Spec, Tokenizer, reserve::check_room};
@@ -27,7 +22,7 @@ fn check_room_for(spec: &Spec) -> Result<()> {
 
 fn compile(spec: Spec) -> Result<Tokenizer> {
     check_room_for(&spec)?;
-    Tokenizer::with_regex(spec, regex_engine)
+    Tokenizer::new(spec)
 }
 
 fn keep(tokenizer: Tokenizer) -> Outcome<Handle> {

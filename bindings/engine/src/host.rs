@@ -50,6 +50,3 @@ pub fn record(properties: &[(&str, JsValue)]) -> JsValue {
     }
     object
 }
-
-#[cfg(feature = "whole")]
-pub use subword::pattern::default_engine as regex_engine;
