@@ -1,20 +1,20 @@
-// Puts figures into docs/performance.md.
+// Puts figures into the docs.
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem, type } from "node:os";
 import { join } from "node:path";
 import { readJson, root } from "../scripts/build/system.js";
 import { CONTENDERS } from "./race/contenders.mjs";
 
-const PAGE = join(root, "docs/performance.md");
 const CHART = join(root, "docs/performance.svg");
 
 /** Replaces what lies between `<!-- name -->` and `<!-- /name -->`. */
 export function writeBlock(name, markdown) {
-  const page = readFileSync(PAGE, "utf8");
+  const path = join(root, name === "drop-ins" ? "docs/migrating.md" : "docs/performance.md");
+  const page = readFileSync(path, "utf8");
   const block = new RegExp(`(?<=<!-- ${name} -->\\r?\\n).*(?=<!-- /${name} -->)`, "s");
-  if (!block.test(page)) throw new Error(`${PAGE} has no <!-- ${name} --> and <!-- /${name} --> to write between`);
+  if (!block.test(page)) throw new Error(`${path} has no <!-- ${name} --> and <!-- /${name} --> to write between`);
   writeFileSync(
-    PAGE,
+    path,
     page.replace(block, () => `\n${markdown}\n\n`),
   );
 }

@@ -30,4 +30,5 @@ linkWithoutStd();
 
 run("biome", ["check", "--error-on-warnings"]);
 run("tsc", ["--project", "."]);
+run("tsc", ["--project", "drop-ins"]);
 run("tsc", ["--project", "www"]);
