@@ -121,6 +121,21 @@ fn a_folder_keeps_its_keys_and_its_template_files() {
 }
 
 #[test]
+fn the_tokens_of_the_older_map_are_saved_as_transformers_can_read_them() {
+    let map = json!({"pad_token": {"content": "<p>", "lstrip": true}, "additional_special_tokens": [{"content": "<a>"}, "<b>"]});
+    let mut all = files("bpe");
+    all.push(("special_tokens_map.json".into(), map.to_string().into()));
+    let saved = format::to_files(&read_files(&all, &ReadOptions::default()).unwrap()).unwrap();
+    let written: Value = serde_json::from_slice(&saved[0].1).unwrap();
+    assert_eq!(
+        json!([written["pad_token"], written["additional_special_tokens"]]),
+        json!(["<p>", ["<a>", "<b>"]])
+    );
+    let reopened = read_files(&saved, &ReadOptions::default()).unwrap();
+    assert!(reopened.added_tokens.iter().any(|token| token.content == "<p>" && token.lstrip));
+}
+
+#[test]
 fn added_letters_are_not_bytes_and_come_back() {
     let token = |content: &str| AddedToken { content: content.into(), ..AddedToken::default() };
     for case in ["ranks", "bpe"] {

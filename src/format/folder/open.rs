@@ -75,6 +75,14 @@ pub fn read_files(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Spec
                 let exact = content::content(file).and_then(sentencepiece::read).in_file(name)?;
                 spec = Spec { added_tokens: spec.added_tokens, template: spec.template, ..exact };
             }
+            // With this key, transformers 4 opens a Llama from its .model alone.
+            if config.recipe() == Some(Recipe::Llama) && !config.get("add_prefix_space").is_null() {
+                keep_sources(
+                    &mut spec,
+                    files::TOKENIZER_MODEL,
+                    find(files, files::TOKENIZER_MODEL).as_slice(),
+                );
+            }
             amend(spec, has_note, config)
         }
         _ => build(Some((format, (name, file))), &chosen, config, options),

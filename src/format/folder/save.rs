@@ -10,9 +10,9 @@ use crate::{
     format::{
         added::{in_id_order, write_token},
         annotated,
-        json::{Field, Object, Reader, ToJson, Verbatim},
+        json::{Field, Object, Reader, Source, ToJson, Verbatim},
         sentencepiece::{to_sentencepiece, to_vocab_tsv},
-        settings::{read_spelling, write_settings},
+        settings::write_settings,
     },
     spec::{Model, Origin, Settings, Slot, Spec, Vocab, VocabIndex},
 };
@@ -58,11 +58,26 @@ pub fn carried_keys(config: &Config) -> String {
             match key {
                 "chat_template" | "tokenizer_class" => {}
                 "added_tokens_decoder" => keys.set(key, &Object::default()),
+                // tokenizer_config.json has no tokens in the map's form. The added tokens keep the flags.
+                _ if layer.source() == Source::File(files::SPECIAL_TOKENS_MAP) => {
+                    keys.set(key, &spellings(&value));
+                }
                 _ => keys.set(key, &value),
             }
         }
     }
     if keys.0.is_empty() { String::new() } else { keys.finish() }
+}
+
+/// `value`, with each token that is an object reduced to its spelling.
+fn spellings(value: &Field) -> Verbatim {
+    Verbatim(match (value.get("content"), value.items()) {
+        (content, _) if content.is_stated() => content.to_json(),
+        (_, Ok(items)) if !value.is_null() => {
+            items.iter().map(spellings).collect::<Vec<_>>().to_json()
+        }
+        _ => value.to_json(),
+    })
 }
 
 fn template_path(name: &str) -> String {
@@ -121,9 +136,8 @@ fn write_config(spec: &Spec, has_sources: bool) -> Result<String> {
     }
     write_settings(&spec.settings, &mut |key, value| {
         // A token that is spelled out with its flags stays so.
-        let is_token = key.ends_with("_token");
-        let stated = read_spelling(&carried.get(key)).ok().flatten();
-        if !(is_token && stated.is_some_and(|stated| stated.to_json() == value.to_json())) {
+        let stated = carried.get(key);
+        if !stated.get("__type").is_stated() || stated.get("content").to_json() != value.to_json() {
             keys.set(key, value);
         }
     });
