@@ -53,7 +53,9 @@ export class Connection {
     this.#hasCopy = hasCopy;
     const usual = hasCopy ? PATIENCE.withCopy : PATIENCE.withoutCopy;
     const { etagTimeout, downloadTimeout } = remote.hub;
-    this.#patience = { ...usual, silence: (hasCopy ? etagTimeout : downloadTimeout) || usual.silence };
+    // Users of slow mirrors set both to hours, for first downloads. With a copy at hand, nobody wants that wait.
+    const asked = hasCopy ? etagTimeout && Math.min(etagTimeout, usual.silence) : downloadTimeout;
+    this.#patience = { ...usual, silence: asked || usual.silence };
     this.#closed = new Promise((_, reject) => this.#controller.signal.addEventListener("abort", reject));
     this.#closed.catch(() => {});
     options.signal?.addEventListener("abort", this.close);
