@@ -176,7 +176,8 @@ describe("dataset", () => {
     ['{"text": "a"} {"text": "b"}', "the end of the line at column 15"],
     ['{"text": "a", "n": 01}', "a comma or a closing bracket at column 21"],
     ['{"text": "C:\\Users"}', "an escape"],
-    ['["a"]', "an object"],
+    ['["a"]', "this is a list"],
+    ['{"text": "a"}\r{"text": "b"}', "bare CR"],
     [`{"text": "a", "x": ${"[".repeat(5000)}`, "nested"],
     [Buffer.from('{"text": "café"}', "latin1"), "byte 14 is not UTF-8"],
   ])("names the line and the cause of a bad one: %#", (line, cause) => {

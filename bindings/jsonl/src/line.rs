@@ -31,6 +31,9 @@ impl<'a> Line<'a> {
     /// Appends the string under the key `field` to `texts`. Of two such keys the last counts.
     pub fn read_field(self, field: &str, texts: &mut Vec<u8>) -> Result {
         let (mut line, start) = (self, texts.len());
+        if line.peek() == Some(b'[') {
+            return Err("this is a list; put an object on each line, as jq -c '.[]' does".into());
+        }
         if line.peek() != Some(b'{') {
             return Err(line.expected("an object such as {\"text\": \"…\"}"));
         }
@@ -46,6 +49,9 @@ impl<'a> Line<'a> {
             }
             line.skip(texts, 1)
         })?;
+        if line.rest.starts_with(b"\r{") {
+            return Err("the lines end in a bare CR; convert them to LF or CRLF".into());
+        }
         if line.peek().is_some() {
             return Err(line.expected("the end of the line"));
         }
