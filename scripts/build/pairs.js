@@ -2,9 +2,9 @@
 import { PLAIN_CHARACTERS as CHARACTERS } from "./spelling.js";
 
 const DIGITS = CHARACTERS.slice(0, 64);
-const sizeOf = (digits) => 64 ** digits;
+const MOST_BITS = 12;
 
-/** The ranges that give `ids` the fewest bits, if each range costs `price` bits too. Each is its number of digits. */
+/** The ranges that give `ids` the fewest bits, if each range costs `price` bits too. */
 function cheapestRanges(ids, price) {
   const end = ids.reduce((most, id) => Math.max(most, id + 1), 0);
   const below = new Uint32Array(end + 1);
@@ -14,15 +14,16 @@ function cheapestRanges(ids, price) {
   // From the last id back: the cost of all from there on, and the best first range for them.
   const [costs, choices] = [new Float64Array(end + 1).fill(Number.POSITIVE_INFINITY, 0, end), new Uint8Array(end)];
   for (let first = end - 1; first >= 0; first--) {
-    for (let digits = 0; digits <= 2; digits++) {
-      const next = Math.min(end, first + sizeOf(digits));
+    // Ranges that start at round ids are nearly as good, and far fewer to try.
+    for (let bits = 0; bits <= MOST_BITS && first % Math.min(2 ** bits, 64) === 0; bits++) {
+      const next = Math.min(end, first + 2 ** bits);
       const uses = below[next] - below[first];
-      const cost = price + costs[next] + (uses && uses * (6 * digits + Math.log2(ids.length / uses)));
-      if (cost < costs[first]) [costs[first], choices[first]] = [cost, digits];
+      const cost = price + costs[next] + (uses && uses * (bits + Math.log2(ids.length / uses)));
+      if (cost < costs[first]) [costs[first], choices[first]] = [cost, bits];
     }
   }
   const ranges = [];
-  for (let first = 0; first < end; first += sizeOf(choices[first])) ranges.push({ first, digits: choices[first] });
+  for (let first = 0; first < end; first += 2 ** choices[first]) ranges.push({ first, bits: choices[first] });
   return ranges;
 }
 
@@ -36,15 +37,18 @@ function rangesFor(ids) {
 
 function spellColumn(ids) {
   const ranges = rangesFor(ids);
-  let [leads, allDigits] = ["", ""];
+  let [leads, digits, pending, pendingBits] = ["", "", 0, 0];
   for (const id of ids) {
     const index = ranges.findLastIndex(({ first }) => first <= id);
-    const { first, digits } = ranges[index];
     leads += CHARACTERS[index];
-    allDigits += (DIGITS[(id - first) % 64] + DIGITS[(id - first) >> 6]).slice(0, digits);
+    pending |= (id - ranges[index].first) << pendingBits;
+    for (pendingBits += ranges[index].bits; pendingBits >= 6; pendingBits -= 6) {
+      digits += DIGITS[pending & 63];
+      pending >>= 6;
+    }
   }
-  const padding = DIGITS[0].repeat(2);
-  return [ranges.map(({ digits }, index) => CHARACTERS[index] + digits).join(""), leads, allDigits + padding];
+  const spelled = ranges.map(({ bits }, index) => CHARACTERS[index] + String.fromCharCode(0x40 + bits));
+  return [spelled.join(""), leads, digits + DIGITS[pending] + DIGITS[0].repeat(3)];
 }
 
 /** The parts for merges that are given as `[left id, right id]`. */

@@ -4,9 +4,9 @@
 //! can hold it as it is, and the coding that makes it small is left to the web server's compressor.
 //!
 //! After the 256 bytes, every token joins two earlier ones, so the vocabulary is two columns of
-//! ids. An id is a *lead*, which picks a range of ids, and up to two base-64 *digits* within it.
-//! Low ids are common and have small ranges. Leads and digits lie apart, so that a compressor gives
-//! common leads short codes and each digit exactly six bits.
+//! ids. An id is a *lead*, which picks a range of ids, and up to twelve bits within it. Low ids
+//! are common and have small ranges. The bits are packed into base-64 *digits*, apart from the leads,
+//! so that a compressor gives common leads short codes and each digit exactly six bits.
 
 use crate::state::{State, with_state};
 use crate::{failure::Outcome, inbox::ranges, tokenizers::Handle};
@@ -70,45 +70,50 @@ fn read(parts: &[&str]) -> Result<Spec> {
 
 /// The left ids of all the merges, or the right ones.
 struct Column<'a> {
-    /// By lead: `first id << 2 | number of digits`.
+    /// By lead: `first id << 4 | number of bits`.
     ranges: [u32; 256],
     /// By digit.
     values: [u8; 256],
     leads: &'a [u8],
     digits: &'a [u8],
+    /// The bits of `digits` that have been read.
+    used: u32,
 }
 
 impl<'a> Column<'a> {
-    /// The `parts` are the ranges, the leads and the digits. The ranges `a0b1c2` say that the
-    /// lead `a` is id 0, `b` is one of the next 64, and `c` is one of the 4,096 after those.
+    /// The `parts` are the ranges, the leads and the digits. The ranges `a@bAcF` say that the
+    /// lead `a` is id 0, `b` is one of the next 2, and `c` one of the 64 after those: `@` is no bits.
     #[inline(never)]
     fn new(alphabet: &str, parts: &[&'a str]) -> Self {
         let (mut ranges, mut values, mut first) = ([0; 256], [0; 256], 0_u32);
-        for &[lead, digits] in parts[0].as_bytes().as_chunks().0 {
-            let digits = u32::from(digits & 3).min(2);
-            ranges[usize::from(lead)] = first << 2 | digits;
-            first = first.wrapping_add(1 << (6 * digits));
+        for &[lead, bits] in parts[0].as_bytes().as_chunks().0 {
+            let bits = u32::from(bits & 15);
+            ranges[usize::from(lead)] = first << 4 | bits;
+            first = first.wrapping_add(1 << bits);
         }
         for (value, digit) in (0..64).zip(alphabet.bytes()) {
             values[usize::from(digit)] = value;
         }
-        Self { ranges, values, leads: parts[1].as_bytes(), digits: parts[2].as_bytes() }
+        Self { ranges, values, leads: parts[1].as_bytes(), digits: parts[2].as_bytes(), used: 0 }
     }
 
-    /// Reads the next ids into one field of `merges`. Two digits are always read and the spare ones
-    /// masked, as a branch would be unpredictable; so the digits end in two for padding.
+    /// Reads the next ids into one field of `merges`. Three digits are always read and the spare bits
+    /// masked, as a branch would be unpredictable; so the digits end in three for padding.
     #[inline(never)]
     fn fill(&mut self, merges: &mut [[u32; 2]], field: usize) -> Option<()> {
-        let (leads, mut at) = (self.leads.split_off(..merges.len())?, 0);
+        let (leads, digits, mut used) =
+            (self.leads.split_off(..merges.len())?, self.digits, self.used);
+        let value = |digit: u8| u32::from(self.values[usize::from(digit)]);
         for (merge, &lead) in merges.iter_mut().zip(leads) {
             let range = self.ranges[usize::from(lead)];
-            let &[low, high] = self.digits.get(at..)?.first_chunk()?;
-            let (low, high) = (self.values[usize::from(low)], self.values[usize::from(high)]);
-            let mask = (1 << (6 * (range & 3))) - 1;
-            merge[field & 1] = (range >> 2) + ((u32::from(high) << 6 | u32::from(low)) & mask);
-            at += (range & 3) as usize;
+            // `used / 6`, by a multiplication, as an engine's first compiler would really divide.
+            let at = ((u64::from(used) * 0xAAAA_AAAB) >> 34) as u32;
+            let &[low, middle, high] = digits.get(at as usize..)?.first_chunk()?;
+            let window = (value(high) << 12 | value(middle) << 6 | value(low)) >> (used - 6 * at);
+            merge[field & 1] = (range >> 4) + (window & ((1 << (range & 15)) - 1));
+            used += range & 15;
         }
-        self.digits = self.digits.get(at..)?;
+        self.used = used;
         Some(())
     }
 }
