@@ -24,7 +24,7 @@ def check(mode: str, model: str, corpus: str, folder: str) -> bool:
     saved = AutoTokenizer.from_pretrained(folder)
     lines = Path(corpus).read_text("utf-8-sig").splitlines()[:1000]
     ours = subword("encode", f"--model={folder}", "--output_format=id", text="\n".join(lines) + "\n").splitlines()
-    theirs = saved(lines, add_special_tokens=False).input_ids
+    theirs = saved(lines, verbose=False).input_ids
     wrong = sum(row.split() != list(map(str, ids)) for row, ids in zip(ours, theirs, strict=True))
     before = AutoTokenizer.from_pretrained(model).get_vocab() if mode == "extend" else {}
     moved = len(before.items() - saved.get_vocab().items())

@@ -45,7 +45,9 @@ export async function adapt(run: Run, flags: Values<typeof TRAIN_FLAGS>, folder:
     const json = `${JSON.stringify(Object.fromEntries(origins))}\n`;
     await withOutput(join(folder, "original_ids.json"), run.files, (write) => write(json));
   }
-  report(`tokens per character of the corpus: ${sample.measure(base)} before, ${sample.measure(tokenizer)} after`);
+  report(
+    `tokens per character of the corpus: ${sample.measure(base, "before")}, ${sample.measure(tokenizer, "after")}`,
+  );
   report(`wrote ${folder}`);
 }
 
@@ -62,12 +64,18 @@ class Sample {
     this.step *= 2;
   }
 
-  measure(tokenizer: Tokenizer): string {
-    let [tokens, characters] = [0, 0];
+  /** One unknown token may stand for a whole sentence, so their share is given too. */
+  measure(tokenizer: Tokenizer, when: string): string {
+    const { unk } = tokenizer.specialTokens;
+    const unknown = unk === undefined ? undefined : tokenizer.tokenToId(unk);
+    let [tokens, unknowns, characters] = [0, 0, 0];
     for (const passage of this.passages) {
-      tokens += tokenizer.count(passage, { addSpecialTokens: false });
+      const ids = tokenizer.encode(passage, { addSpecialTokens: false });
+      tokens += ids.length;
+      unknowns += ids.filter((id) => id === unknown).length;
       for (const _ of passage) characters++;
     }
-    return (tokens / characters).toFixed(3);
+    const share = unknowns > 0 ? ` (${((100 * unknowns) / tokens).toFixed(1)}% of them unknown)` : "";
+    return `${(tokens / characters).toFixed(3)} ${when}${share}`;
   }
 }

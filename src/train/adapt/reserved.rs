@@ -90,6 +90,7 @@ fn kept_tokens(spec: &Spec) -> Result<BTreeMap<u32, String>> {
     let settings = &spec.settings;
     let Roles { bos, eos, unk, pad, cls, sep, mask, .. } = &settings.roles;
     let roles = [bos, eos, unk, pad, cls, sep, mask].into_iter().flatten();
+    let roles = roles.chain(settings.named_tokens.iter().map(|(_, token)| token));
     let is_in_chat = |token: &str| {
         !token.trim().is_empty()
             && settings.chat_templates.iter().any(|(_, source)| source.contains(token))
