@@ -99,7 +99,7 @@ static CLASSES: &[Class] = &[
     Class::new("BigBird", Converted(Trim), "<s> </s> <unk> [SEP] <pad> [CLS] _[MASK]", BERT).files(SPIECE),
     Class::new("Albert nystromformer yoso", Converted(Split), ALBERT_ROLES, BERT)
         .files(SPIECE).defaults(r#"{"do_lower_case":true,"keep_accents":false}"#),
-    Class::new("FNet", Converted(Split), "[CLS]? [SEP]? <unk> [SEP] <pad> [CLS] _[MASK]", BERT)
+    Class::new("FNet", Converted(Squeeze), "[CLS]? [SEP]? <unk> [SEP] <pad> [CLS] _[MASK]", BERT)
         .files(SPIECE).defaults(r#"{"do_lower_case":false,"keep_accents":true}"#),
     Class::new("RemBert", Converted(SqueezeFirst), ALBERT_ROLES, BERT)
         .files("sentencepiece.model").defaults(r#"{"do_lower_case":false,"keep_accents":true}"#),

@@ -177,8 +177,9 @@ fn convert(
     let keep_accents = config.own_flag("keep_accents")?;
     let converted = match model.algorithm {
         Algorithm::Unigram => {
-            // ALBERT and XLNet part a comma from the digit before it.
-            let parts_commas = keep_accents.is_some() && recipe == Recipe::Converted(Spaces::Split);
+            // ALBERT, FNet and XLNet part a comma from the digit before it.
+            let parts_commas =
+                keep_accents.is_some() && recipe != Recipe::Converted(Spaces::SqueezeFirst);
             let score = |((_, piece), &score): ((u32, &str), &f32)| {
                 let is_avoided =
                     parts_commas && matches!(piece.as_bytes(), [.., b'0'..=b'9', b',']);
