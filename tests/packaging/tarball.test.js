@@ -65,9 +65,9 @@ describe("Chromium", () => {
     expect(await pageOutput(join(app.folder, "dist"), "")).toEqual(EXPECTED);
 
     const code = output.map((chunk) => chunk.code ?? "").join("");
-    // Two engines, the whole and the lite, share one vocabulary, which has four long parts.
+    // Two engines, the whole and the lite, each have a long string of locals. Their one vocabulary has four.
     expect(code.match(/new WebAssembly\.Module\([\w$]+\(/g)).toHaveLength(2);
-    expect(code.match(/[^"'`]{20000,}/g)).toHaveLength(4);
+    expect(code.match(/[^"'`]{20000,}/g)).toHaveLength(2 + 4);
   });
 
   test("runs it from a plain script tag", async () => {
