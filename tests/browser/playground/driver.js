@@ -141,6 +141,33 @@ class Driver {
     await editor.press("ControlOrMeta+v");
   }
 
+  /** Presses a button that downloads, and gives the file's content. */
+  async download(name) {
+    if (this.isChromium) {
+      const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(name).click()]);
+      return readFileSync(await download.path());
+    }
+    // Playwright hears of no download in Firefox, so the file is taken as the page hands it over.
+    await this.page.evaluate(() => {
+      window.offered = new Promise((resolve) => {
+        URL.createObjectURL = new Proxy(URL.createObjectURL, {
+          apply(create, _, [blob]) {
+            resolve(blob.bytes());
+            return create(blob);
+          },
+        });
+      });
+    });
+    await this.button(name).click();
+    return Buffer.from(await this.page.evaluate(async () => (await window.offered).toBase64()), "base64");
+  }
+
+  /** Types over a number. In Firefox, Playwright's `fill` cannot. */
+  async type(name, digits) {
+    await this.field(name).selectText();
+    await this.field(name).pressSequentially(digits);
+  }
+
   /** Picks the first match for `search` with the keyboard alone. */
   async pick(search, opener = this.current) {
     await opener.press("Enter");

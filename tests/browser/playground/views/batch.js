@@ -11,13 +11,13 @@ describe("Batch", () => {
     await app.page.getByLabel("Left", { exact: true }).check();
     await eventually(app.batch).toEqual(left);
     await app.page.getByLabel("Right", { exact: true }).check();
-    await app.page.getByLabel("Length", { exact: true }).fill("8");
+    await app.type("Length", "8");
     await eventually(app.batch).toEqual(cut);
 
     await app.page.getByLabel("Windows").check();
-    await app.page.getByLabel("Stride").fill("7");
+    await app.type("Stride", "7");
     await eventually(() => app.alert.textContent()).toContain("Raise Length");
-    await app.page.getByLabel("Stride").fill("2");
+    await app.type("Stride", "2");
     await eventually(app.batch).toEqual(windows);
 
     await app.pick("o200k_base");
@@ -42,14 +42,10 @@ describe("Batch", () => {
     await app.page.getByText("up to 0 wide · 0% padding").waitFor();
 
     const code = () => app.page.locator("footer code").textContent();
-    const type = async (digits) => {
-      await app.field("Length").selectText();
-      await app.field("Length").pressSequentially(digits);
-      await app.field("Length").blur();
-    };
-    await type("8192");
+    await app.type("Length", "8192");
     await eventually(code).toContain("maxLength: 8192,");
-    await type("9999999");
+    await app.field("Length").blur();
+    await app.type("Length", "9999999");
     await app.page.getByText("from 1 to 131,072. It is still 8,192.").waitFor();
     await eventually(code).toContain("maxLength: 8192,");
   });

@@ -75,7 +75,7 @@ describe("Chat", () => {
     await eventually(() => prompt(app)).toBe(fitted);
     const dropped = await app.page.locator(".dropped textarea").evaluateAll((all) => all.map(({ value }) => value));
     expect(dropped).toEqual(["Why?", "Because."]);
-    await app.field("Budget in tokens").fill("3");
+    await app.type("Budget in tokens", "3");
     await eventually(app.message).toContain("Raise the budget");
   });
 

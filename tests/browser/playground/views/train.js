@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { BERT, eventually, expected, filesOf, PHONE, visit } from "../driver.js";
 
@@ -15,12 +14,12 @@ describe("Train", () => {
     await app.button("Start training").dblclick();
     const trained = await size(app);
 
-    await app.field("Vocabulary size").fill("2");
+    await app.type("Vocabulary size", "2");
     await app.button("Start training").click();
     await eventually(app.message).toContain("the minimum is");
-    await app.field("Vocabulary size").fill("999999");
+    await app.type("Vocabulary size", "999999");
     await app.page.getByText("from 1 to 262,144").waitFor();
-    await app.field("Vocabulary size").fill("300");
+    await app.type("Vocabulary size", "300");
 
     await app.page.evaluate(deafen);
     await app.button("Start training").click();
@@ -40,8 +39,7 @@ describe("Train", () => {
     await app.button("Start training").click();
     const files = {};
     for (const name of ["tokenizer.json", "tokenizer.model", "tokenizer.subword"]) {
-      const [download] = await Promise.all([app.page.waitForEvent("download"), app.button(name).click()]);
-      files[name] = await readFile(await download.path());
+      files[name] = await app.download(name);
     }
     await app.button("Try it").click();
     await eventually(app.ids).not.toEqual([]);
