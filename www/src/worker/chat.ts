@@ -21,6 +21,10 @@ const HARMONY = "o200k_harmony";
 
 const standIns = new Map<string, Tokenizer>();
 
+export interface ChatRequest extends ChatSettings {
+  tokenizer: string;
+}
+
 export interface Prompt extends Tokens {
   /** For a stand-in, this may be more than is drawn. */
   count: number;
@@ -33,7 +37,7 @@ export interface Prompt extends Tokens {
 }
 
 /** Null if the tokenizer has no chat template. */
-export function chat({ tokenizer: name, ...settings }: ChatSettings & { tokenizer: string }): Prompt | null {
+export function chat({ tokenizer: name, ...settings }: ChatRequest): Prompt | null {
   const real = tokenizerNamed(name);
   const isStandIn = PRICED_ENCODINGS.includes(name);
   if (!isStandIn && name !== HARMONY && Object.keys(real.chatTemplates).length === 0) return null;

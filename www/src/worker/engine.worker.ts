@@ -3,7 +3,7 @@
 import { expose } from "comlink";
 import { advising } from "./advice.ts";
 import { batch } from "./batch.ts";
-import { chat } from "./chat.ts";
+import type { ChatRequest } from "./chat.ts";
 import { compare } from "./compare.ts";
 import { decode } from "./decode.ts";
 import { exported } from "./files.ts";
@@ -23,7 +23,8 @@ const engine = {
   lookUp: advising(lookUp),
   compare: advising(compare),
   batch: advising(batch),
-  chat: advising(chat),
+  // The template engine is as large as the tokenizer, so it waits for its view.
+  chat: advising(async (request: ChatRequest) => (await import("./chat.ts")).chat(request)),
 };
 
 export type Engine = typeof engine;

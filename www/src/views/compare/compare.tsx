@@ -1,6 +1,7 @@
 import { ChevronsUpDown, Plus, X } from "lucide-preact";
 import { entryFor } from "../../catalog.ts";
 import { Editor } from "../../editor/editor.tsx";
+import { scrollTogether } from "../../editor/scroll-together.ts";
 import { number, percent, plural } from "../../format.ts";
 import { MAX_COMPARED } from "../../schema.ts";
 import { engine, query } from "../../state/engine.ts";
@@ -96,13 +97,4 @@ function Pane({ name, result }: { name: string; result?: Comparison }) {
       </footer>
     </Panel>
   );
-}
-
-/** The panes hold the same text at the same width, so one scroll position fits them all. */
-function scrollTogether(event: Event): void {
-  const source = event.target as HTMLElement;
-  if (!source.matches(":hover, :focus-within")) return;
-  for (const pane of (event.currentTarget as HTMLElement).querySelectorAll(".cm-scroller")) {
-    if (pane !== source) pane.scrollTop = source.scrollTop;
-  }
 }

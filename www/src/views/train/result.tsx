@@ -1,5 +1,6 @@
 import { ArrowRight, Download, Sprout, Square } from "lucide-preact";
 import { Editor } from "../../editor/editor.tsx";
+import { scrollTogether } from "../../editor/scroll-together.ts";
 import { messageOf, number, percent, plural } from "../../format.ts";
 import { engine, query } from "../../state/engine.ts";
 import { addressOf } from "../../state/history.ts";
@@ -88,7 +89,7 @@ function BeforeAndAfter() {
   const saving =
     after.ids.length < before.ids.length ? `, ${percent(1 - after.ids.length / before.ids.length)} fewer` : "";
   return (
-    <div class="before-after">
+    <div class="before-after" onScrollCapture={scrollTogether}>
       <h3>
         Before <small>{plural(before.ids.length, "token")} in the corpus’s start</small>
       </h3>
