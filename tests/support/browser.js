@@ -34,6 +34,8 @@ export async function launchFirefox() {
     firefoxUserPrefs: {
       ...Object.fromEntries(preferences.map(([name, value]) => [`network.proxy.${name}`, value])),
       "dom.events.testing.asyncClipboard": true,
+      // That panel would take the keyboard.
+      "browser.download.alwaysOpenPanel": false,
     },
   });
   // Playwright sets each new context's colour scheme, by a command that Firefox ESR does not have yet.

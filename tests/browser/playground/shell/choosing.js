@@ -82,10 +82,7 @@ describe("Choosing a tokenizer", () => {
     );
     truncateSync(join(folder, "model.bin"), 5e9);
     if (app.isChromium) await app.dragIn(folder);
-    else {
-      await app.current.click();
-      await app.field("Open a folder").setInputFiles(folder);
-    }
+    else await app.drop(files);
     await eventually(app.ids).toEqual(bert.plain);
     expect(await app.current.textContent()).toContain("my-bert (local)");
   });
