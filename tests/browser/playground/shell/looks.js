@@ -16,7 +16,7 @@ describe("Looks", () => {
       expect(
         violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
       ).toEqual([]);
-      expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+      expect(await app.page.locator("html").evaluate((html) => html.scrollWidth - html.clientWidth)).toBe(0);
     };
     const views = {
       Tokens: ".node",
