@@ -14,8 +14,11 @@ export type Counter = (entries: readonly Entry[]) => number;
 const CHARACTERS_PER_TOKEN = 4;
 const CHARACTERS_PER_MESSAGE = 20;
 
+/** The first try aims at this share of the budget, to learn the conversation's own rate cheaply. */
+const SAMPLE = 1 / 6;
+
 /** After so many guesses the search halves its range, so that no conversation can make it slow. */
-const GUESSES = 5;
+const GUESSES = 6;
 
 function withMedia(counter: Counter, entries: readonly Entry[], options: Options): Counter {
   const countMedia = mediaCounter(entries, options);
@@ -66,7 +69,8 @@ function search(starts: readonly Start[], maxTokens: number, countFrom: (start: 
   let fitting = { place: 0, count: countFrom(starts[0]) };
   let [excess, latest, slope] = [starts.length, fitting, 1];
   for (let tries = 0; fitting.count <= maxTokens && fitting.place + 1 < excess; tries++) {
-    const reach = starts[latest.place].guess + (maxTokens - latest.count) / slope;
+    const room = (maxTokens - latest.count) * (tries === 0 ? SAMPLE : 1);
+    const reach = starts[latest.place].guess + room / slope;
     const aimed = tries < GUESSES ? starts.findLastIndex(({ guess }) => guess <= reach) : (fitting.place + excess) >> 1;
     const place = Math.min(Math.max(aimed, fitting.place + 1), excess - 1);
     const tried = { place, count: countFrom(starts[place]) };

@@ -84,6 +84,8 @@ SNIPPETS = r"""
 {% macro tag(name, body='-') %}<{{ name }}>{{ body }}{% endmacro %}{{ tag('a') ~ tag(body=tag('c') | upper, name='b') }}
 {% macro down(k) %}{% if k %}{{ k }}{{ down(k - 1) }}{% endif %}{% endmacro %}{{ down(20) }}{{ down(0) | length }}
 {% macro outer() %}{{ inner() }}{{ later }}{% endmacro %}{% macro inner() %}i{% endmacro %}{% set later = 1 %}{{ outer() }}
+{% set ns = namespace() %}{% set ys = xs %}{% macro m() %}{% set ns.x = 1 %}{{ ys[1:] }}{% endmacro %}{{ m() }}{{ ns.x }}
+{% set width = 2 %}{% macro m(xs) %}{% filter indent(width, true) %}{{ xs }}{% endfilter %}{% endmacro %}{{ m(1) }}{{ xs }}
 {% macro wrap() %}[{{ caller(1) }}]{% endmacro %}{% call(x) wrap() %}{{ x }}{{ n }}{% endcall %}
 {% macro pair(a, b=a) %}{{ a }}{{ b }}{% endmacro %}{{ pair(1) }}{% macro chain(a=n, b=a + 1, c=b if b else 0) %}{{ c }}{% endmacro %}{{ chain() }}{{ chain(b=2) }}
 {% set block %}a{{ n }}{% endset %}{{ block * 2 }}{% filter upper %}b{{ s }}{% endfilter %}{% set t | trim %} c {% endset %}{{ t }}

@@ -190,7 +190,7 @@ impl<'a> Message<'a> {
             reasoning = Some(tracer.value(thoughts)?);
         }
 
-        let mut entries = Vec::new();
+        let mut entries = Vec::<(Value, Value)>::new();
         entries.extend(reasoning.iter().map(|value| (REASONING_KEYS[1].into(), value.clone())));
         for (key, json) in members(self.json).filter(|(_, json)| !matches!(json, Json::Null)) {
             let value = match key {
@@ -205,7 +205,7 @@ impl<'a> Message<'a> {
                 }
                 _ => to_value(tracer, json, other),
             };
-            entries.push((tracer.input(key, other), value));
+            entries.push((key.into(), value));
         }
         entries.extend(content.map(|value| ("content".into(), value)));
         entries.extend(reasoning.map(|value| (REASONING_KEYS[0].into(), value)));
@@ -278,7 +278,7 @@ impl<'a> Message<'a> {
 
     fn call(&self, tracer: &mut Tracer, call: &Json, item: u32) -> Result<Value, Error> {
         let other = self.origin(Field::Other, item);
-        let mut entries = Vec::new();
+        let mut entries = Vec::<(Value, Value)>::new();
         for (key, json) in members(call) {
             let value = match key {
                 "function" => self.call(tracer, json, item)?,
@@ -286,7 +286,7 @@ impl<'a> Message<'a> {
                 "arguments" => self.arguments(tracer, json, self.origin(Field::Arguments, item))?,
                 _ => to_value(tracer, json, other),
             };
-            entries.push((tracer.input(key, other), value));
+            entries.push((key.into(), value));
         }
         Ok(Value::from_pairs(entries))
     }

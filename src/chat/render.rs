@@ -12,7 +12,7 @@ use crate::{
     format::json::{Reader, Value as Json},
     limits::MAX_TEXT_BYTES,
 };
-use alloc::{string::String, vec::Vec};
+use alloc::{format, string::String, vec::Vec};
 use minijinja::{ErrorKind, Value};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -53,21 +53,16 @@ fn present() -> i64 {
 
 /// A failure of minijinja's, as ours. `what` is what the template did.
 pub fn refusal(what: &str, cause: &minijinja::Error) -> Error {
-    let line = cause.line().unwrap_or(1);
+    let place = cause.line().map(|line| format!(" (line {line})")).unwrap_or_default();
     match (cause.kind(), cause.detail()) {
         (ErrorKind::OutOfFuel, _) => {
-            error!(LimitExceeded, "the chat template runs on, and was stopped at its line {line}")
+            error!(LimitExceeded, "the chat template runs on, and was stopped{place}")
         }
         (ErrorKind::WriteFailure, _) => {
-            error!(
-                LimitExceeded,
-                "the chat template writes too much, and was stopped at its line {line}"
-            )
+            error!(LimitExceeded, "the chat template writes too much, and was stopped{place}")
         }
-        (_, Some(detail)) => {
-            error!(ChatTemplate, "the chat template {what}: {detail} (line {line})")
-        }
-        (kind, None) => error!(ChatTemplate, "the chat template {what}: {kind} (line {line})"),
+        (_, Some(detail)) => error!(ChatTemplate, "the chat template {what}: {detail}{place}"),
+        (kind, None) => error!(ChatTemplate, "the chat template {what}: {kind}{place}"),
     }
 }
 

@@ -132,6 +132,27 @@ fn schedule<'a>(old: &Instructions<'a>, count: u32) -> Vec<(u32, Option<Instruct
     order
 }
 
+/// The steps that gather a macro's closure, for the `GetClosure` that is `at` this place.
+///
+/// minijinja's own list misses a name that is only sliced, or only set as in `{% set ns.x = 1 %}`.
+fn closure<'a>(old: &Instructions<'a>, at: u32) -> Vec<Instruction<'a>> {
+    use Instruction::*;
+    let (mut steps, mut names) = (Vec::new(), Vec::new());
+    if let Some(&BuildMacro(_, entry, _)) = old.get(at + 2) {
+        for step in (entry..at).filter_map(|at| old.get(at)) {
+            if let Lookup(name) | CallFunction(name, _) = *step
+                && name != "caller"
+                && !names.contains(&name)
+            {
+                names.push(name);
+                steps.push(Enclose(name));
+            }
+        }
+    }
+    steps.push(GetClosure);
+    steps
+}
+
 #[derive(Default)]
 struct Rewriter {
     literals: Literals,
@@ -154,6 +175,7 @@ impl Rewriter {
                 moved[at as usize] = length;
             }
             let steps = match (inserted, old.get(at)) {
+                (None, Some(GetClosure)) => closure(old, at),
                 (None, Some(step)) => self.replace(step, old.get(at.wrapping_sub(1)))?,
                 (inserted, _) => inserted.into_iter().collect(),
             };

@@ -1,11 +1,17 @@
 //! Respells what transformers' Jinja reads and minijinja does not.
 
-use super::{call::Result, environment::GENERATION};
+use super::{
+    call::{Result, invalid},
+    environment::GENERATION,
+};
 use alloc::{format, string::String};
 use minijinja::{
     machinery::{Token, tokenize},
     syntax::SyntaxConfig,
 };
+
+/// Operators in one tag, and `elif`s in one template. minijinja recurses once for each.
+const MAX_CHAIN: usize = 1000;
 
 pub struct Source {
     pub text: String,
@@ -18,9 +24,21 @@ pub fn translate(source: &str, syntax: &SyntaxConfig) -> Result<Source> {
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let mut out = Source { text: String::new(), has_generation_blocks: false };
     let (mut copied, mut is_tag) = (0, false);
+    let (mut operators, mut branches) = (0, 0);
     for token in tokenize(&source, false, syntax.clone()) {
         let (token, span) = token?;
         let (start, end) = (span.start_offset as usize, span.end_offset as usize);
+        match token {
+            Token::BlockStart | Token::VariableStart => operators = 0,
+            Token::Ident("elif") => branches += 1,
+            // These are all that a long list or dict is made of.
+            Token::Str(_) | Token::String(_) | Token::Int(_) | Token::Comma | Token::Colon => {}
+            Token::BraceOpen | Token::BraceClose | Token::BracketClose => {}
+            _ => operators += 1,
+        }
+        if operators.max(branches) > MAX_CHAIN {
+            return Err(invalid(format!("it chains over {MAX_CHAIN} operators or branches")));
+        }
         let respelled = match token {
             // transformers' own tag is a `{% call %}` block under another name.
             Token::Ident("generation") if is_tag => {

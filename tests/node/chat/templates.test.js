@@ -102,6 +102,11 @@ describe("a template is stopped, and the next call works", () => {
     [doubling("['word' * 99]", "[ns.x, ns.x]", "{{ ns.x | tojson }}"), "writes too much"],
     ["{{ 'a' * 10 ** 12 }}", "writes too much"],
     ["{{ '%999999999d' % 1 }}", "not supported"],
+    [`{{ ${"1 + ".repeat(1e5)} 1 }}`, "chains over"],
+    [
+      `{% set ns = namespace(x=[]) %}${"{% for i in range(99999) %}{% set ns.x = [ns.x] %}{% endfor %}".repeat(2)}`,
+      "too deep",
+    ],
     ["{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "recursion"],
   ])("%#: $1", ([template, words]) => {
     expect(() => renderChat(smollm2, user(""), { template })).toThrow(words);
