@@ -15,7 +15,7 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
     let file = fs::read(paths.next().ok_or("usage: native TOKENIZER TEXT…")?)?;
 
     let start = Instant::now();
-    let mut tokenizer = Tokenizer::new(format::read(&file, &format::ReadOptions::default())?)?;
+    let tokenizer = Tokenizer::new(format::read(&file, &format::ReadOptions::default())?)?;
     tokenizer.encode("Hello, world")?;
     println!("{}", start.elapsed().as_secs_f64() * 1e3);
 
@@ -28,15 +28,15 @@ fn main() -> std::result::Result<(), Box<dyn Error>> {
         let text = fs::read_to_string(path)?;
         let documents: Vec<&str> = text.split('\0').collect();
         let (warm_up, timed) = documents.split_at_checked(WARM_UP).ok_or("too few documents")?;
-        speeds(&mut tokenizer, warm_up)?;
-        let [encoding, decoding] = speeds(&mut tokenizer, timed)?;
+        speeds(&tokenizer, warm_up)?;
+        let [encoding, decoding] = speeds(&tokenizer, timed)?;
         println!("{encoding} {decoding}");
     }
     Ok(())
 }
 
 /// MB/s of encoding each document once, and of decoding its ids once.
-fn speeds(tokenizer: &mut Tokenizer, documents: &[&str]) -> Result<[f64; 2]> {
+fn speeds(tokenizer: &Tokenizer, documents: &[&str]) -> Result<[f64; 2]> {
     let megabytes = documents.iter().map(|document| document.len()).sum::<usize>() as f64 / 1e6;
 
     let start = Instant::now();

@@ -1,13 +1,13 @@
-// The benchmark. docs/performance.md has its figures and its method.
+// The benchmark. docs/performance.md has its method, and results.md its figures.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { fail } from "../scripts/build/system.js";
-import { describeSetup, writeBlock, writeChart } from "./page.mjs";
+import { describeSetup, writeFindings } from "./page.mjs";
 import { chart } from "./race/chart.mjs";
 import { race } from "./race/race.mjs";
-import { report } from "./race/report.mjs";
+import { headline, losses, report } from "./race/report.mjs";
 import { inChromium, inFirefox, inNode } from "./race/runtimes.mjs";
 import { VOCABULARIES } from "./vocabularies.mjs";
 
@@ -51,9 +51,9 @@ Vocabularies:  ${VOCABULARIES.join(" ")}
 
 --other-node PROGRAM  also race in this Node
 --firefox PROGRAM     also race in this Firefox
---rounds N            laps of the race, of which the best counts (${FLAGS.rounds.default})
+--rounds N            laps, of which the best counts (${FLAGS.rounds.default})
 --cap MS              time spent on each figure (${FLAGS.cap.default})
---write               put the figures into docs/performance.md`;
+--write               put the figures into bench/results.md, docs/performance.md and the README`;
 
 function readCommandLine() {
   const { values: flags, positionals: words } = parseArgs({ options: FLAGS, allowPositionals: true });
@@ -75,13 +75,19 @@ function readCommandLine() {
   return { flags, sections, named, vocabularies: named ?? VOCABULARIES, rounds, cap };
 }
 
-/** Runs a section, and returns its figures as Markdown. */
+/** @returns {Promise<import("./page.mjs").Findings>} */
 async function measure(section, settings) {
   if (!RACES[section]) return (await import(`./sections/${section}.mjs`)).measure(settings);
   const runtime = await RACES[section](settings);
   const cells = await race(runtime, settings).finally(runtime.close);
-  if (settings.flags.write && section === "node") writeChart(chart(runtime.name, cells));
-  return report(runtime.name, cells);
+  const tables = report(runtime.name, cells);
+  if (section in FLAGS) return { tables };
+  return {
+    tables,
+    headline: headline(runtime.name, cells),
+    losses: losses(runtime.name, cells),
+    chart: section === "node" ? chart(runtime.name, cells) : undefined,
+  };
 }
 
 let settings;
@@ -97,8 +103,13 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 console.log(describeSetup());
 for (const section of settings.sections) {
   console.log(`\n## ${section}\n`);
-  const markdown = await measure(section, { ...settings, scratch });
-  console.log(markdown);
-  if (settings.flags.write) writeBlock(section, markdown);
+  try {
+    const findings = await measure(section, { ...settings, scratch });
+    console.log(findings.tables);
+    if (settings.flags.write) writeFindings(section, findings, settings);
+  } catch (error) {
+    // One section's failure must not cost the minutes of the others.
+    console.error(error);
+    process.exitCode = 1;
+  }
 }
-if (settings.flags.write) writeBlock("setup", describeSetup());

@@ -1,4 +1,4 @@
-// A race's cells as Markdown: a summary, and every cell in a fold below it.
+// A race's cells as Markdown: all of them, their summary, and those that are lost.
 import { figure, ratio, table } from "../measure.mjs";
 
 const JOBS = {
@@ -8,33 +8,49 @@ const JOBS = {
   decode: "Decode",
   start: "Start-up",
 };
+const AIM = 2;
 const UNITS = { time: " ms", memory: " MB" };
 const SHORT_NAMES = { "@huggingface/tokenizers": "HF" };
 
 const unique = (values) => [...new Set(values)];
 const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
+const byJob = (cells) => Object.entries(JOBS).map(([key, title]) => [title, cells.filter(({ job }) => job === key)]);
+
+/** The cells that have a lead, the smallest first. */
+const contested = (cells) => cells.filter(({ lead }) => lead).sort((a, b) => a.lead - b.lead);
+
 /** @param {import("./race.mjs").Cell[]} cells */
 export function report(runtimeName, cells) {
-  const byJob = Object.entries(JOBS).map(([key, title]) => [title, cells.filter(({ job }) => job === key)]);
-  return [
-    table([
-      [runtimeName, "Mean lead", "Smallest lead", "Cells won"],
-      ...byJob.map(([title, ofJob]) => [title, ...summarize(ofJob)]),
-    ]),
-    `<details><summary>Every cell in ${runtimeName}</summary>`,
-    ...byJob.map(([title, ofJob]) => grid(title, ofJob)),
-    "</details>",
-  ].join("\n\n");
+  const grids = byJob(cells).map(([title, ofJob]) => grid(title, ofJob));
+  return [`### ${runtimeName}`, headline(runtimeName, cells), ...grids].join("\n\n");
 }
 
-function summarize(cells) {
-  const contested = cells.filter(({ lead }) => lead).sort((a, b) => a.lead - b.lead);
-  const [worst] = contested;
+export function headline(runtimeName, cells) {
+  const leads = byJob(cells).map(([, ofJob]) => contested(ofJob).map(({ lead }) => lead));
+  const row = (label, pick) => [label, ...leads.map((ofJob) => (ofJob.length ? ratio(pick(ofJob)) : null))];
+  return table([
+    [runtimeName, ...Object.values(JOBS)],
+    row("Mean lead", geometricMean),
+    row("Smallest lead", ([smallest]) => smallest),
+  ]);
+}
+
+/** Each cell that is lost, and then how many are won by less than the aim. */
+export function losses(runtimeName, cells) {
+  const all = contested(cells);
+  const lost = all.filter(({ lead }) => lead < 1);
+  const narrow = all.filter(({ lead }) => lead >= 1 && lead < AIM);
+  const rivals = unique(narrow.map(({ rivals: [best] }) => best.name)).join(", ");
+  const describe = ({ job, vocabulary, column, ours, rivals: [best] }) => {
+    const amount = (value) => figure(value) + (UNITS[column] ?? " MB/s");
+    const place = [runtimeName, JOBS[job].toLowerCase(), vocabulary, column].join(", ");
+    return `${place}: ${amount(ours)}, against ${amount(best.value)} for ${best.name}.`;
+  };
   return [
-    worst && ratio(geometricMean(contested.map(({ lead }) => lead))),
-    worst && `${ratio(worst.lead)} (${worst.vocabulary}, ${worst.column})`,
-    `${contested.filter(({ lead }) => lead > 1).length} of ${contested.length}`,
+    `Of ${all.length} cells in ${runtimeName}, subword loses ${lost.length || "none"}` +
+      (narrow.length ? `, and wins ${narrow.length} by less than ${AIM}× (against ${rivals}).` : "."),
+    ...lost.map(describe),
   ];
 }
 

@@ -109,9 +109,11 @@ export async function measure({ named, cap }) {
     tokenizer.free();
   }
   const row = (label, show) => [label, ...columns.map(show)];
-  return table([
-    ["Time of one call", ...vocabularies],
-    ...Object.keys(columns[0]).map((label) => row(label, (times) => times[label] && duration(times[label]))),
-    ...Object.entries(COMPARISONS).map(([label, [a, b]]) => row(label, (times) => ratio(times[a] / times[b]))),
-  ]);
+  return {
+    tables: table([
+      ["Time of one call", ...vocabularies],
+      ...Object.keys(columns[0]).map((label) => row(label, (times) => times[label] && duration(times[label]))),
+      ...Object.entries(COMPARISONS).map(([label, [a, b]]) => row(label, (times) => ratio(times[a] / times[b]))),
+    ]),
+  };
 }

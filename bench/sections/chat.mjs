@@ -49,5 +49,5 @@ export async function measure({ named, cap }) {
     rows.push([name, figure(tokens), ...heads.map((_, i) => times[i] ?? "–")]);
     tokenizer.free();
   }
-  return table(rows);
+  return { tables: table(rows) };
 }

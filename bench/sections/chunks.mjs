@@ -89,5 +89,5 @@ export async function measure() {
     for (const text of texts) tokenizer.count(text);
     parts.push(`On ${texts.length} ${name}:`, await compare(texts));
   }
-  return parts.join("\n\n");
+  return { tables: parts.join("\n\n") };
 }

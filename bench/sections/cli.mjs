@@ -25,5 +25,5 @@ export async function measure({ cap, scratch }) {
       rows[index].push(duration(await timeRepeatedly(run, cap)));
     }
   }
-  return table([["Command", "One line", "10 MB"], ...rows]);
+  return { tables: table([["Command", "One line", "10 MB"], ...rows]) };
 }

@@ -35,5 +35,5 @@ export function measure({ rounds, scratch }) {
     const [one, all] = [1, cores].map((workers) => best([...words, `--workers=${workers}`]));
     return [label, duration(one), duration(all), ratio(one / all)];
   });
-  return table([["o200k_base", "One thread", `${cores} threads`, "Gain"], ...rows]);
+  return { tables: table([["o200k_base", "One thread", `${cores} threads`, "Gain"], ...rows]) };
 }

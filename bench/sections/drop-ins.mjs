@@ -37,5 +37,6 @@ export function measure({ scratch, rounds }) {
     );
   }
   const megabytes = figure(Buffer.byteLength(shares[0].join("")) / 1e6);
-  return `${table([head, ...rows.values()])}\n\nEach job on text has about ${megabytes} MB of the race's four kinds.`;
+  const note = `Each job on text has about ${megabytes} MB of the race's four kinds.`;
+  return { tables: `${table([head, ...rows.values()])}\n\n${note}` };
 }

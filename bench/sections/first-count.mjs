@@ -1,5 +1,6 @@
 // What a visitor waits for: the download, and the time from `import()` to a first count in a new Chromium.
-import { brotliCompressSync } from "node:zlib";
+import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
 import { build } from "esbuild";
 import { root } from "../../scripts/build/system.js";
 import { launchChromium } from "../../tests/support/browser.js";
@@ -21,10 +22,10 @@ const COUNTERS = {
 async function asServed(contents) {
   const stdin = { contents, resolveDir: root };
   const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: "esm", write: false });
-  return brotliCompressSync(outputFiles[0].contents);
+  return promisify(brotliCompress)(outputFiles[0].contents);
 }
 
-const size = (script) => `${Math.round(script.length / 1000)} kB`;
+const size = (bytes) => `${Math.round(bytes / 1000)} kB`;
 
 async function visit(script, text) {
   const site = await serve(({ url }, response) =>
@@ -50,7 +51,7 @@ async function visit(script, text) {
 
 /** A cell for each counter. They take turns, so that a busy spell of the machine slows them alike. */
 async function column(encoding, rounds) {
-  const text = String(speeches(4000)).slice(0, 2000);
+  const text = speeches(2000);
   const scripts = await Promise.all(Object.values(COUNTERS).map((source) => asServed(source(encoding))));
   const [best, counts] = [scripts.map(() => Number.POSITIVE_INFINITY), new Set()];
   for (let round = 0; round < rounds; round++) {
@@ -61,18 +62,34 @@ async function column(encoding, rounds) {
     }
   }
   if (counts.size > 1) throw new Error(`The counts of ${encoding} differ: ${[...counts].join(", ")}.`);
-  return scripts.map((script, index) => `${duration(best[index])}, ${size(script)}`);
+  return Object.keys(COUNTERS).map((name, index) => ({ name, ms: best[index], bytes: scripts[index].length }));
+}
+
+/** Where an entry of ours is slower or larger than the rival, which is the last of a column. */
+function lossesIn(cells, encoding) {
+  const rival = cells.at(-1);
+  return cells.flatMap(({ name, ms, bytes }) => {
+    const faults = [
+      ms > rival.ms && `takes ${duration(ms)} to a first count, against ${duration(rival.ms)}`,
+      bytes > rival.bytes && `is ${size(bytes)}, against ${size(rival.bytes)}`,
+    ].filter(Boolean);
+    return faults.length ? `${name.replace("…", encoding)} ${faults.join(", and ")} for ${rival.name}.` : [];
+  });
 }
 
 export async function measure({ rounds }) {
   const columns = [];
   for (const encoding of ENCODINGS) columns.push(await column(encoding, 3 * rounds));
-  const rows = Object.keys(COUNTERS).map((name, index) => [name, ...columns.map((cells) => cells[index])]);
+  const show = ({ ms, bytes }) => `${duration(ms)}, ${size(bytes)}`;
+  const rows = Object.keys(COUNTERS).map((name, index) => [name, ...columns.map((cells) => show(cells[index]))]);
 
   const sizes = [];
   for (const entry of ENTRIES) {
     const imports = [...new Set(["subword", entry])].map((name) => `export * from "${name}";`);
-    sizes.push([`\`${entry}\``, size(await asServed(imports.join("")))]);
+    const { length } = await asServed(imports.join(""));
+    sizes.push(`${size(length)}${entry === "subword" ? "" : ` with \`${entry}\``}`);
   }
-  return `${table([["First count", ...ENCODINGS], ...rows])}\n\n${table([["Entry", "With `subword`"], ...sizes])}`;
+  const counts = table([["First count in Chromium, and size under Brotli", ...ENCODINGS], ...rows]);
+  const tables = `${counts}\n\nWith no vocabulary, all of \`subword\` is ${new Intl.ListFormat("en").format(sizes)}.`;
+  return { tables, headline: tables, losses: columns.flatMap((cells, index) => lossesIn(cells, ENCODINGS[index])) };
 }

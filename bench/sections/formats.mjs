@@ -68,5 +68,5 @@ export async function measure({ cap }) {
     rows.push([label, `${figure(size / 1e6)} MB`, duration(loading), ...speeds]);
     tokenizer.free();
   }
-  return table(rows);
+  return { tables: table(rows) };
 }

@@ -23,5 +23,5 @@ export async function measure({ vocabularies, scratch }) {
     const show = (line) => line.split(" ").map(Number).map(figure).join(" / ");
     rows.push([name, duration(Number(load)), duration(Number(warmUp)), ...speeds.map(show)]);
   }
-  return table(rows);
+  return { tables: table(rows) };
 }

@@ -4,5 +4,11 @@ import { measurePlayground } from "../playground.mjs";
 
 export async function measure() {
   const row = ({ size, median, p95, target }) => [size, ...[median, p95, target].map(duration)];
-  return table([["Keystroke to paint", "Median", "95th percentile", "Aim"], ...(await measurePlayground()).map(row)]);
+  const miss = ({ size, median, target }) =>
+    `In the playground, a keystroke in ${size} of text takes ${duration(median)}, where the aim is ${duration(target)}.`;
+  const results = await measurePlayground();
+  return {
+    tables: table([["Keystroke to paint", "Median", "95th percentile", "Aim"], ...results.map(row)]),
+    losses: results.filter(({ median, target }) => median > target).map(miss),
+  };
 }

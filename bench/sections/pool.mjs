@@ -34,5 +34,5 @@ export async function measure({ named, cap }) {
     await Promise.all(pools.map((pool) => pool.close()));
     tokenizer.free();
   }
-  return table(rows);
+  return { tables: table(rows) };
 }

@@ -34,5 +34,5 @@ export async function measure({ named, cap }) {
       rows[row].push(duration(await timeRepeatedly(() => job(tokenizer), cap)));
     tokenizer.free();
   }
-  return table([["20 MB of text that does not repeat", ...vocabularies], ...rows]);
+  return { tables: table([["20 MB of text that does not repeat", ...vocabularies], ...rows]) };
 }

@@ -19,5 +19,5 @@ export async function measure() {
     }
     rows.push(row);
   }
-  return table(rows);
+  return { tables: table(rows) };
 }
