@@ -21,9 +21,11 @@ const CHAT_MODELS = {
 
 const prompted = query(() => current.value && { ...settings.chat.value, tokenizer: current.value.name }, engine.chat);
 
-const history = undoable(settings.chat);
+/** It starts with the view's first visit, so that undo does not go back past the conversation that the page opened with. */
+let history: ReturnType<typeof undoable> | undefined;
 
 export function ChatView() {
+  history ??= undoable(settings.chat, (before, after) => before.messages.length === after.messages.length);
   useUndoKeys(history);
   return (
     <div class="view chat-view">
