@@ -28,8 +28,9 @@ export interface TextOptions {
   /** Apply the model's template, such as `[CLS] … [SEP]` or a start token. Default: `true`. */
   addSpecialTokens?: boolean;
   /**
-   * Which special tokens are recognised when the text spells them. Any other spelling is ordinary text.
-   * Default: `"all"` for Hugging Face files, and `"none"` for the others.
+   * Which special tokens and chat markers the text may spell. Any other spelling is ordinary text.
+   * Pass `"none"` for text that you do not trust. By default, each format follows its reference:
+   * Hugging Face and GGUF files recognise all, and rank files and SentencePiece models no special token.
    */
   allowedSpecial?: "all" | "none" | readonly string[] | ReadonlySet<string>;
 }
