@@ -198,7 +198,16 @@ fn run(
         input.end_token();
     }
     let context = Context { kind: token.map_or(PieceKind::Normal, |token| token.kind), invalid };
+    let mut is_joined = false;
     for (step, state) in steps.iter().zip(states) {
+        is_joined |= matches!(step, Step::Fuse | Step::Mend(_));
+        // WordPiece's clean-up is eleven of these, and few tokens have any of their patterns.
+        if let Step::Replace { pattern, in_first: None, .. } = step
+            && !is_joined
+            && !has_part(input.bytes(), pattern.as_bytes())
+        {
+            continue;
+        }
         output.clear();
         for piece in input.iter() {
             step.feed(state, piece, context, output)?;
@@ -211,6 +220,13 @@ fn run(
     }
     bytes.try_extend_from_slice(input.bytes())?;
     check_length(bytes.len())
+}
+
+/// For a few bytes, where a call to compare them would take longer than comparing them.
+#[inline]
+fn has_part(text: &[u8], part: &[u8]) -> bool {
+    (0..(text.len() + 1).saturating_sub(part.len()))
+        .any(|at| text[at..].iter().zip(part).all(|(a, b)| a == b))
 }
 
 /// Appends the steps that do what `decoder` does.

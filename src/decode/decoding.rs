@@ -11,9 +11,12 @@ use crate::{
     features::FAMILIES,
     reserve::check_room,
     spec::{Model, PieceKind, Spec},
+    table::gradual::Unfinished,
     text::byte_level,
 };
 use alloc::{borrow::Cow, string::String, vec, vec::Vec};
+use once_cell::race::OnceBox;
+use regex_automata::util::pool::Pool;
 
 /// What decoding needs of a tokenizer.
 pub trait Source {
@@ -30,8 +33,9 @@ pub trait Source {
 /// The tables for decoding.
 pub struct Decoding {
     pub(super) chain: Chain,
-    /// `None` if a token's bytes depend on its neighbours.
-    pub(super) slab: Option<Slab>,
+    /// It never comes if a token's bytes depend on its neighbours.
+    slab: OnceBox<Slab>,
+    warm_up: Pool<WarmUp>,
     /// By id, whether it is skipped as special.
     is_special: Vec<bool>,
     /// The tokens that start Whisper's prompt, and the transcript after it.
@@ -40,8 +44,19 @@ pub struct Decoding {
     respells_added: bool,
 }
 
-/// More than the tables and the spellings take for each token.
-const ROOM_PER_TOKEN: usize = 40;
+/// One thread's progress with the slab.
+#[derive(Default)]
+struct WarmUp {
+    /// The ids that are still to be decoded before the next step.
+    due: usize,
+    slab: Unfinished<Slab>,
+}
+
+/// Each so many ids pay for one step towards the slab, so that no call stalls.
+const IDS_PER_STEP: usize = 2048;
+
+/// More than the spellings take for each token.
+const ROOM_PER_TOKEN: usize = 24;
 
 impl Decoding {
     pub(crate) fn new(source: &dyn Source) -> Result<Self> {
@@ -50,16 +65,14 @@ impl Decoding {
         check_room(ROOM_PER_TOKEN * spec.vocab_size() as usize)?;
         let mut decoding = Self {
             chain: Chain::new(spec)?,
-            slab: None,
+            slab: OnceBox::new(),
+            warm_up: Pool::new(WarmUp::default),
             is_special: special_by_id(spec),
             prompt: None,
             respells_added: spec.decodes_byte_alphabet(),
         };
         if FAMILIES && spec.settings.decodes_transcripts {
             decoding.mark_transcripts(spec);
-        }
-        if decoding.chain.settles() {
-            decoding.slab = Some(decoding.fill_slab(source)?);
         }
         Ok(decoding)
     }
@@ -83,12 +96,28 @@ impl Decoding {
         self.prompt = prompt.zip(start).map(Into::into);
     }
 
-    fn fill_slab(&self, source: &dyn Source) -> Result<Slab> {
-        let mut progress = Progress::default();
-        Slab::new(&self.is_special, |id, bytes| match self.token(source, id) {
+    /// The slab, if it is ready once a call with `count` ids has done its share.
+    #[inline]
+    pub(super) fn slab(&self, source: &dyn Source, count: usize) -> Option<&Slab> {
+        self.slab.get().or_else(|| self.work_on_slab(source, count))
+    }
+
+    /// If that fails, the chain goes on alone, which only costs time.
+    #[inline(never)]
+    fn work_on_slab(&self, source: &dyn Source, mut count: usize) -> Option<&Slab> {
+        let WarmUp { due, slab } = &mut *self.chain.settles().then(|| self.warm_up.get())?;
+        let (len, mut progress) = (self.is_special.len(), Progress::default());
+        let mut read = |id, bytes: &mut Vec<u8>| match self.token(source, id) {
             Some(token) => self.chain.read_settled(&token, &mut progress, bytes),
             None => Ok(()),
-        })
+        };
+        while count > *due && self.slab.get().is_none() {
+            count -= core::mem::replace(due, IDS_PER_STEP);
+            let add = |slab: &mut Slab, ids| slab.add(ids, &self.is_special, &mut read);
+            slab.advance(&self.slab, len as u32, || Slab::with_room(len), add).ok()?;
+        }
+        *due = due.saturating_sub(count);
+        self.slab.get()
     }
 
     /// The token `id`, as the first step is to see it.
@@ -135,9 +164,16 @@ impl Decoding {
     /// The bytes of a token in the middle of a text.
     pub(crate) fn bytes_between(&self, source: &dyn Source, id: u32) -> Result<Vec<u8>> {
         let token = self.token(source, id).ok_or_else(|| unknown_id(source, id))?;
-        match &self.slab {
-            Some(slab) => Ok(slab.get(id).into()),
-            None => self.chain.read_between(&token),
+        if let Some(slab) = self.slab(source, 1) {
+            return Ok(slab.get(id).into());
+        }
+        let mut bytes = Vec::new();
+        match self.chain.settles() {
+            true => self
+                .chain
+                .read_settled(&token, &mut Progress::default(), &mut bytes)
+                .map(|()| bytes),
+            false => self.chain.read_between(&token),
         }
     }
 

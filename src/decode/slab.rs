@@ -6,6 +6,7 @@ use crate::{
     reserve::{Reserve, with_room},
 };
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// Bytes in a slot, which are all copied whatever the token's length: one vector load and a store.
 const WIDTH: usize = 16;
@@ -30,15 +31,21 @@ pub(super) struct Slab {
 }
 
 impl Slab {
-    /// Has `read` append the bytes of each id in turn: none, if no token has it.
-    pub fn new(
+    pub fn with_room(ids: usize) -> Result<Self> {
+        Ok(Self { slots: with_room(ids)?, spilled: Vec::new() })
+    }
+
+    /// Adds the next `ids`. `read` appends the bytes of each: none, if no token has it.
+    pub fn add(
+        &mut self,
+        ids: Range<u32>,
         is_special: &[bool],
         mut read: impl FnMut(u32, &mut Vec<u8>) -> Result<()>,
-    ) -> Result<Self> {
-        let (mut slots, mut spilled) = (with_room(is_special.len())?, Vec::new());
-        for (id, &is_special) in (0..).zip(is_special) {
+    ) -> Result<()> {
+        let Self { slots, spilled } = self;
+        for (id, &is_special) in ids.clone().zip(&is_special[ids.start as usize..]) {
             let start = spilled.len();
-            read(id, &mut spilled)?;
+            read(id, spilled)?;
             check_length(spilled.len())?;
             let length = spilled.len() - start;
             let mut slot: Slot;
@@ -52,7 +59,7 @@ impl Slab {
             }
             slots.push(slot);
         }
-        Ok(Self { slots, spilled })
+        Ok(())
     }
 
     /// The bytes of `id`, which are empty if no token has it.

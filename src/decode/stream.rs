@@ -125,7 +125,8 @@ impl Stream {
         invalid: Invalid,
         bytes: &mut Vec<u8>,
     ) -> Result<()> {
-        let decoding @ Decoding { chain, slab, .. } = source.decoding()?;
+        let decoding @ Decoding { chain, .. } = source.decoding()?;
+        let slab = decoding.slab(source, ids.len());
         if let Some(markers) =
             decoding.prompt.filter(|_| FAMILIES && self.options.skip_special_tokens)
         {

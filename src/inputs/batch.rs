@@ -40,6 +40,7 @@ impl Batch {
     }
 
     /// Forgets the rows and keeps the room.
+    #[inline]
     pub(super) fn reset(&mut self, detail: Detail) {
         self.tokens.clear();
         self.attention_mask.clear();

@@ -99,6 +99,16 @@ impl Tokenizer {
         options: &EncodeOptions,
         batch: &mut Batch,
     ) -> Result<()> {
+        if let [Input { text: Sequence::Text(text), pair: None }] = *inputs
+            && options.padding.is_none()
+            && options.strategy().is_none()
+        {
+            // One text with nothing to cut or pad is the commonest call, and often a short one.
+            batch.reset(options.detail);
+            return Frame::new(self.spec(), options, false).push_row(0, batch, &mut |_, tokens| {
+                self.tokenize_into(text, &options.for_text(0, 0), tokens)
+            });
+        }
         let pad = Pad::plan(self, options, inputs.len())?;
         self.encode_unpadded_into(inputs, options, batch)?;
         pad.map_or(Ok(()), |pad| pad.apply(batch))

@@ -68,6 +68,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Appends one row for the input at `index`, leaving the texts' own tokens to `push_text`.
+    #[inline]
     pub(super) fn push_row(
         self,
         index: usize,

@@ -5,7 +5,7 @@ use crate::{
     limits::ID_BITS,
     table::key::{Key, hash_long, prefetch, scale},
 };
-use alloc::{sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 /// A slot is the key of a text up to this long, with the id in place of the last three bytes.
@@ -21,7 +21,7 @@ struct Line([[u64; 2]; 4]);
 
 /// Of two ids with one text the later wins.
 pub struct Dictionary {
-    pub lexicon: Arc<Lexicon>,
+    lexicon: Lexicon,
     lines: Vec<Line>,
 }
 
@@ -54,24 +54,13 @@ impl Query {
 }
 
 impl Dictionary {
-    /// One that finds nothing yet.
-    pub fn new(lexicon: Arc<Lexicon>) -> Self {
-        Self { lines: bytemuck::zeroed_vec(lexicon.len() as usize * 3 / 8 + 1), lexicon }
-    }
-
-    /// One that finds all of `lexicon`.
-    pub fn whole(lexicon: Arc<Lexicon>) -> Self {
-        let mut dictionary = Self::new(lexicon);
-        dictionary.add(0..dictionary.lexicon.len());
-        dictionary
-    }
-
-    /// Makes it find `ids` too.
-    pub fn add(&mut self, ids: Range<u32>) {
-        let mut queries = Vec::new();
-        for first in ids.clone().step_by(64) {
-            self.insert_all(first..ids.end.min(first + 64), &mut queries);
+    pub fn new(lexicon: Lexicon) -> Self {
+        let (len, mut queries) = (lexicon.len(), Vec::new());
+        let mut dictionary = Self { lines: bytemuck::zeroed_vec(len as usize / 3 + 1), lexicon };
+        for first in (0..len).step_by(64) {
+            dictionary.insert_all(first..len.min(first + 64), &mut queries);
         }
+        dictionary
     }
 
     #[inline(never)]

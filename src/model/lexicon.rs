@@ -84,7 +84,7 @@ pub fn is_matched(kind: PieceKind) -> bool {
     matches!(kind, PieceKind::Normal | PieceKind::UserDefined)
 }
 
-/// Each id's text. It is empty where no text leads to the id.
+/// The text of each of a range of ids. It is empty where no text leads to the id.
 pub struct Lexicon {
     pub spelling: Spelling,
     /// The length of the longest.
@@ -94,25 +94,28 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    /// One with no tokens yet, and room for those of `spec`.
-    pub fn new(Spec { vocab, .. }: &Spec, spelling: Spelling) -> Self {
-        let mut starts = Vec::with_capacity(vocab.len() as usize + 1);
-        starts.push(0);
-        Self { spelling, longest: 0, text: Vec::with_capacity(vocab.text_len() + 17), starts }
+    /// All the tokens of `spec`.
+    pub fn whole(spec: &Spec, spelling: Spelling) -> Self {
+        Self::new(spec, spelling, 0..spec.vocab.len())
     }
 
-    /// One with all the tokens of `spec`.
+    /// The tokens `ids`, which are numbered from 0 here.
     #[inline(never)]
-    pub fn whole(spec: &Spec, spelling: Spelling) -> Self {
-        let (mut lexicon, len) = (Self::new(spec, spelling), spec.vocab.len());
+    pub fn new(spec: &Spec, spelling: Spelling, ids: Range<u32>) -> Self {
+        let bytes = spec.vocab.text_len().min(ids.len() * 16);
+        let (text, mut starts) =
+            (Vec::with_capacity(bytes + 17), Vec::with_capacity(ids.len() + 1));
+        starts.push(0);
+        let mut lexicon = Self { spelling, longest: 0, text, starts };
         // V8 optimises a function only between calls.
-        (0..len).step_by(1024).for_each(|first| lexicon.add(spec, first..len.min(first + 1024)));
+        ids.clone()
+            .step_by(256)
+            .for_each(|first| lexicon.add(spec, first..ids.end.min(first + 256)));
         lexicon
     }
 
-    /// Adds the next `ids`.
     #[inline(never)]
-    pub fn add(&mut self, Spec { vocab, model, .. }: &Spec, ids: Range<u32>) {
+    fn add(&mut self, Spec { vocab, model, .. }: &Spec, ids: Range<u32>) {
         let kinds = if let Model::SentencePiece(model) = model { &model.kinds[..] } else { &[] };
         for id in ids {
             let (start, (text, len)) = (self.text.len(), vocab.text_from(id));

@@ -24,6 +24,7 @@ use crate::{
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use bpe::{Bpe, Dropout};
+use core::ops::Range;
 use lexicon::Lexicon;
 use once_cell::race::OnceBox;
 use seams::Seams;
@@ -40,15 +41,14 @@ pub use unigram::{NBest, Unigram};
 /// Merging a word of this many bytes whole takes as long as finding out where to cut it.
 const WORTH_THE_SEAMS: usize = 16 << 10;
 
-/// More than the spellings, the lexicon and the seams take for each token.
-const ROOM_PER_TOKEN: usize = 48;
+/// More than a deferred vocabulary's spellings take for each token.
+const ROOM_PER_TOKEN: usize = 24;
 
 /// A [`spec::Model`] with the tables that make it fast.
 pub struct Model {
     pub kind: Kind,
     spec: Arc<Spec>,
     spelling: Spelling,
-    lexicon: OnceBox<Arc<Lexicon>>,
     seams: OnceBox<Seams>,
 }
 
@@ -71,7 +71,6 @@ pub struct Scratch {
 /// One thread's progress with the tables that only pay on much text.
 #[derive(Default)]
 pub struct WarmUp {
-    lexicon: Unfinished<Lexicon>,
     seams: Unfinished<Seams>,
     bpe: bpe::WarmUp,
 }
@@ -81,13 +80,10 @@ impl Model {
     pub fn new(spec: &Arc<Spec>, spelling: Spelling) -> Result<Self> {
         let extended = if FAMILIES { sentencepiece::with_unlisted(spec)? } else { None };
         let spec = &extended.map_or(spec.clone(), Arc::new);
-        let (vocab, shared) = (&spec.vocab, OnceBox::new());
+        let vocab = &spec.vocab;
         let lexicon = || Lexicon::whole(spec, spelling);
         let kind = match &spec.model {
-            spec::Model::Bpe(model) => {
-                let lexicon = || shared.get_or_init(|| Box::new(Arc::new(lexicon()))).clone();
-                Kind::Bpe(Bpe::new(model, vocab, spelling, &lexicon)?.into())
-            }
+            spec::Model::Bpe(model) => Kind::Bpe(Bpe::new(model, spec, spelling)?.into()),
             _ if !FAMILIES => left_out(),
             spec::Model::WordPiece(model) => Kind::WordPiece(WordPiece::new(model, &lexicon())),
             spec::Model::Unigram(model) => Kind::Unigram(Unigram::new(model, &lexicon(), vocab)),
@@ -104,66 +100,51 @@ impl Model {
                 Algorithm::Word => Kind::WordLevel(sentencepiece::words(model, vocab, lexicon())),
             },
         };
-        Ok(Self { kind, spec: spec.clone(), spelling, lexicon: shared, seams: OnceBox::new() })
+        Ok(Self { kind, spec: spec.clone(), spelling, seams: OnceBox::new() })
     }
 
     /// Does a little of the work on the tables that only pay on much text, or says that none is left.
-    pub fn warm_up_step(&self, progress: &mut WarmUp) -> bool {
-        let Kind::Bpe(model) = &self.kind else { return true };
-        self.seams_step(progress)
-            .and_then(|(lexicon, _)| model.warm_up_step(&self.spec, lexicon, &mut progress.bpe))
-            .is_some()
+    pub fn warm_up_step(&self, progress: &mut WarmUp) -> Result<bool> {
+        let Kind::Bpe(model) = &self.kind else { return Ok(true) };
+        Ok(self.seams_step(&mut progress.seams)?.is_some()
+            && model.warm_up_step(&mut progress.bpe)?)
     }
 
-    /// Gives the lexicon and the seams, or else takes a step towards them.
+    /// Gives the seams, or else takes a step towards them.
     #[inline(never)]
-    fn seams_step(&self, progress: &mut WarmUp) -> Option<(&Arc<Lexicon>, &Seams)> {
-        let (spec, ids) = (&*self.spec, self.spec.vocab.len());
-        let empty = || Lexicon::new(spec, self.spelling);
-        let add = |lexicon: &mut Lexicon, ids| lexicon.add(spec, ids);
-        let lexicon = progress.lexicon.advance(&self.lexicon, ids, empty, add)?;
-        let empty = || match &self.kind {
-            Kind::Bpe(model) => model.fixed_seams(spec),
-            _ if !FAMILIES => left_out(),
-            _ => Seams::new(&|_, _| false),
+    fn seams_step(&self, progress: &mut Unfinished<Seams>) -> Result<Option<&Seams>> {
+        let empty = || {
+            check_room(ROOM_PER_TOKEN * self.vocab_len() as usize + Seams::BYTES)?;
+            Ok(match &self.kind {
+                Kind::Bpe(model) => model.fixed_seams(&self.spec),
+                _ if !FAMILIES => left_out(),
+                _ => Seams::new(&|_, _| false),
+            })
         };
-        let add = |seams: &mut Seams, ids| seams.add_tokens(lexicon, ids);
-        Some((lexicon, progress.seams.advance(&self.seams, ids, empty, add)?))
+        let add = |seams: &mut Seams, ids| {
+            seams.add_tokens(&self.lexicon(ids));
+            Ok(())
+        };
+        progress.advance(&self.seams, self.vocab_len(), empty, add)
     }
 
-    /// Whether there are seams, or the memory for them. Without them words stay whole, which only
-    /// costs time.
-    fn can_have_seams(&self) -> bool {
-        self.seams.get().is_some() || check_room(ROOM_PER_TOKEN * self.vocab_len() as usize).is_ok()
+    /// The seams, for a call that cannot wait for them. Without the memory for them words stay
+    /// whole, which only costs time.
+    fn seams_now(&self) -> Option<&Seams> {
+        let mut progress = Unfinished::default();
+        while self.seams.get().is_none() {
+            self.seams_step(&mut progress).ok()?;
+        }
+        self.seams.get()
     }
 
-    /// The lexicon and the seams, for a call that cannot do without them.
-    fn seams_now(&self) -> (&Lexicon, &Seams) {
-        if let Some((lexicon, seams)) = self.lexicon.get().zip(self.seams.get()) {
-            return (lexicon, seams);
-        }
-        let mut progress = WarmUp::default();
-        loop {
-            if let Some((lexicon, seams)) = self.seams_step(&mut progress) {
-                return (lexicon, seams);
-            }
-        }
+    /// The text of the tokens `ids`, as this model meets it.
+    pub fn lexicon(&self, ids: Range<u32>) -> Lexicon {
+        Lexicon::new(&self.spec, self.spelling, ids)
     }
 
     pub fn vocab_len(&self) -> u32 {
         self.spec.vocab.len()
-    }
-
-    /// The text of `id`, if a word with that text is known to be that token.
-    pub fn word_of(&self, id: u32) -> Option<&[u8]> {
-        match &self.kind {
-            Kind::Bpe(model) => model.word_of(id),
-            _ if !FAMILIES => left_out(),
-            Kind::WordPiece(model) => {
-                self.spec.vocab.get(id).map(str::as_bytes).filter(|word| model.is_whole(word, id))
-            }
-            Kind::Unigram(_) | Kind::WordLevel(_) => None,
-        }
     }
 
     /// Encodes each of `words`, in any order.
@@ -176,9 +157,7 @@ impl Model {
         let encode: &mut dyn FnMut(&mut Sink) -> Result<()> = match &self.kind {
             Kind::Bpe(model) => return model.encode_all(words, sinks, &mut None, bpe),
             _ if !FAMILIES => left_out(),
-            Kind::Unigram(model) => {
-                return model.encode_all(words, sinks, &mut model.viterbi(), unigram);
-            }
+            Kind::Unigram(model) => &mut |sink| model.encode_from(0.0, sink, unigram).map(drop),
             Kind::WordPiece(model) => &mut |sink| model.encode(sink, pieces),
             Kind::WordLevel(model) => &mut |sink| model.encode(sink),
         };
@@ -203,7 +182,9 @@ impl Model {
             _ if !FAMILIES => left_out(),
             Kind::Unigram(model) => {
                 let draw = &mut Draw { alpha: strength.into(), random };
-                model.encode_all(words, sinks, draw, &mut scratch.unigram)
+                let mut encode =
+                    |sink: &mut Sink| model.encode(0.0, sink, draw, &mut scratch.unigram).map(drop);
+                words.iter().try_for_each(|word| sinks.with(word, &mut encode))
             }
             Kind::WordPiece(_) | Kind::WordLevel(_) => self.encode_all(words, sinks, scratch),
         }
@@ -219,19 +200,16 @@ impl Model {
         let mut from = 0;
         while let Some(word) = words.next_long_word(from) {
             from = word.end;
-            match self.seams.get() {
-                Some(seams) => seams.cut(text, word, words),
-                None if word.len() > WORTH_THE_SEAMS && self.can_have_seams() => {
-                    self.seams_now().1.cut(text, word, words)
-                }
-                None => {}
+            let is_urgent = word.len() > WORTH_THE_SEAMS;
+            if let Some(seams) = if is_urgent { self.seams_now() } else { self.seams.get() } {
+                seams.cut(text, word, words);
             }
         }
     }
 
     /// Whether the same bytes may be one token as a word, and several as a piece of one.
     pub fn tells_pieces_from_words(&self) -> bool {
-        matches!(&self.kind, Kind::Bpe(model) if model.ignores_merges)
+        matches!(&self.kind, Kind::Bpe(model) if model.ignores_merges())
     }
 
     /// Whether the two sides of a word can be encoded apart wherever this `pair` meets in it.
@@ -243,14 +221,18 @@ impl Model {
             pair[1].encode_utf8(&mut after).as_bytes(),
         );
         let is_possible = match &self.kind {
-            _ if !self.can_have_seams() => false,
-            Kind::Bpe(model) => !model.ignores_merges,
+            Kind::Bpe(model) => !model.ignores_merges(),
             _ if !FAMILIES => left_out(),
             Kind::Unigram(model) => {
-                in_order && model.knows_either([before, after], self.seams_now().0)
+                in_order && model.knows_either([before, after], &self.unknown_text())
             }
             Kind::WordPiece(_) | Kind::WordLevel(_) => false,
         };
-        is_possible && self.seams_now().1.can_cut(before, after)
+        is_possible && self.seams_now().is_some_and(|seams| seams.can_cut(before, after))
+    }
+
+    fn unknown_text(&self) -> Vec<u8> {
+        let id = self.spec.model.unknown();
+        id.map_or(Vec::new(), |id| self.lexicon(id..id + 1).get(0).into())
     }
 }

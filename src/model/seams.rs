@@ -28,6 +28,9 @@ pub struct Seams {
 }
 
 impl Seams {
+    /// More than it takes, with a step's lexicon.
+    pub const BYTES: usize = 1 << 20;
+
     /// No seams yet, but for inside characters and wherever `keeps_together` says.
     pub fn new(keeps_together: &dyn Fn(u8, u8) -> bool) -> Self {
         let mut byte_pairs = Box::new([[0; 256]; 256]);
@@ -39,10 +42,10 @@ impl Seams {
         Self { byte_pairs, char_pairs: vec![0; 1 << CHAR_PAIR_BITS >> 5] }
     }
 
-    /// Records a seam between each two characters of the tokens `ids`.
+    /// Records a seam between each two characters of each token.
     #[inline(never)]
-    pub fn add_tokens(&mut self, lexicon: &Lexicon, ids: Range<u32>) {
-        for token in ids.map(|id| lexicon.get(id)) {
+    pub fn add_tokens(&mut self, lexicon: &Lexicon) {
+        for (token, _) in lexicon.iter() {
             for (at, &[last, first]) in (1..).zip(token.array_windows()) {
                 if self.byte_pairs[first as usize][last as usize] != JOINED {
                     self.add(&token[..at], &token[at..]);

@@ -119,5 +119,5 @@ pub fn bpe(model: &SentencePiece, vocab: &Vocab, spelling: Spelling) -> Result<B
         ranks[result] = last.0;
     }
     let alphabet = Alphabet::fusing(&chars, spelling, unknown(model, vocab));
-    Bpe::with_derived_merges(alphabet, merges, &ranks)
+    Bpe::ranked(alphabet, &merges, &ranks)
 }

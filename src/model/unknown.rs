@@ -81,12 +81,6 @@ impl Unknown {
         self.id == Some(id) || self.byte_tokens.contains(id)
     }
 
-    /// Whether `id` is that of a piece which the dictionary lacks.
-    #[inline]
-    pub fn is_unlisted(&self, id: u32) -> bool {
-        FAMILIES && self.dictionary.as_ref().is_some_and(|it| id >= it.first_unlisted)
-    }
-
     /// Adds a word's tokens, given with their ends. A run of `None` is one unknown stretch.
     #[inline]
     pub fn push_fused(

@@ -13,14 +13,14 @@ pub struct WordLevel {
 impl WordLevel {
     pub fn new(lexicon: Lexicon, unknown: Option<u32>) -> Self {
         Self {
-            words: Dictionary::whole(lexicon.into()),
+            words: Dictionary::new(lexicon),
             unknown: Unknown::new(unknown),
             reads_sentences: false,
         }
     }
 
     pub fn for_sentences(lexicon: Lexicon, unknown: Unknown) -> Self {
-        Self { words: Dictionary::whole(lexicon.into()), unknown, reads_sentences: true }
+        Self { words: Dictionary::new(lexicon), unknown, reads_sentences: true }
     }
 
     pub fn encode(&self, sink: &mut Sink) -> Result<()> {

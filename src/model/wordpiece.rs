@@ -46,11 +46,6 @@ impl WordPiece {
         Ok(())
     }
 
-    /// Whether `word` is the one token `id`.
-    pub fn is_whole(&self, word: &[u8], id: u32) -> bool {
-        word.len() <= self.max_word_chars && self.trie.get(word) == Some(id)
-    }
-
     fn spell(
         &self,
         &Sink { word, banned, .. }: &Sink,

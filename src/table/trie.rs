@@ -18,7 +18,7 @@ pub struct Trie {
 }
 
 /// A place in a [`Trie`].
-#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug)]
 pub struct Node {
     /// The child for `byte` is at `base + byte`. No two parents share a base, so the label there
     /// proves whose child it is. Leaves have base 0, where no child lies.
@@ -40,11 +40,6 @@ impl Node {
     pub fn value_or_junk(self) -> u32 {
         self.entry >> VALUE_SHIFT
     }
-
-    #[inline(always)]
-    pub fn has_children(self) -> bool {
-        self.base != 0
-    }
 }
 
 impl Trie {
@@ -62,15 +57,8 @@ impl Trie {
     /// Where `byte` leads from `node`.
     #[inline]
     pub fn child(&self, node: Node, byte: u8) -> Option<Node> {
-        let (child, is_child) = self.child_or_stranger(node, byte);
-        is_child.then_some(child)
-    }
-
-    /// What lies where that child would, and whether it is the child.
-    #[inline(always)]
-    pub fn child_or_stranger(&self, node: Node, byte: u8) -> (Node, bool) {
-        let found = self.nodes[node.base as usize + byte as usize];
-        (found, found.entry & NO_LABEL == byte as u32)
+        let child = *self.nodes.get(node.base as usize + byte as usize)?;
+        (child.entry & NO_LABEL == byte as u32).then_some(child)
     }
 
     /// Where `bytes` lead from `node`.

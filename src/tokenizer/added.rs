@@ -169,6 +169,12 @@ impl AddedTokens {
         }
     }
 
+    /// Whether `text` spells any of them.
+    #[inline]
+    pub fn are_in(&self, text: &str) -> bool {
+        self.longest > 0 && self.find(text.as_bytes(), 0).is_some()
+    }
+
     fn find(&self, text: &[u8], from: usize) -> Option<(&Rule, Range<usize>)> {
         let mut block = from;
         while block < text.len() {

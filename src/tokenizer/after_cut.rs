@@ -8,6 +8,7 @@ use super::{
     output::Output,
     pipeline::Wanted,
     tables::{Scratch, Tables},
+    warm_up::Subject,
 };
 use crate::{
     Result, Tokens, Words,
@@ -52,10 +53,10 @@ fn tokenize_later_words(
     score: Option<&mut f64>,
     options: &TextOptions,
     tokens: &mut Tokens,
-    Scratch { pipeline, encoder }: &mut Scratch,
+    Scratch { pipeline, encoder, warm_up }: &mut Scratch,
 ) -> Result<usize> {
     let (model, gate, mark) = (&tables.model, &tables.gate(options), tokens.ids.len());
-    encoder.pay_for_warm_up(model, &tables.controls, text.len(), false);
+    warm_up.pay(text.len(), Subject { model, gate, encoder, offsets: false });
 
     let mut surplus = 0;
     tables.pipeline.run(

@@ -10,26 +10,9 @@ use super::{
 use crate::{
     Result, Tokens, Words,
     model::{self, BatchSink, Model, Word},
-    reserve::check_room,
-    table::{gradual::STEP, id_set::IdSet},
+    table::id_set::IdSet,
 };
 use alloc::{boxed::Box, vec::Vec};
-
-/// A tokenizer that sees no more bytes than this never warms up.
-const COLD_TEXT: usize = 64 << 10;
-
-/// After those, each so many bytes pay for one step of warming up.
-const TEXT_PER_STEP: usize = 4 << 10;
-
-/// One call takes so many steps at most, and one more for each [`TEXT_PER_FURTHER_STEP`] bytes.
-const STEPS_PER_CALL: usize = 4;
-const TEXT_PER_FURTHER_STEP: usize = 16 << 10;
-
-/// More than any table takes for each token.
-const ROOM_PER_TOKEN: usize = 32;
-
-/// BPE learns the commonest words first, so the cache starts with those of the lowest ids.
-const SEEDS: u32 = 60_000;
 
 /// One thread's cache, and its room to encode in.
 #[derive(Default)]
@@ -39,16 +22,6 @@ pub struct Encoder {
     batch: Option<Box<Batch>>,
     misses: Misses,
     pub model: model::Scratch,
-    warm_up: WarmUp,
-}
-
-#[derive(Default)]
-struct WarmUp {
-    /// Bytes of text that have not been spent on steps.
-    credit: usize,
-    model: model::WarmUp,
-    /// For each cache, how many ids have been offered to it. With all [`SEEDS`], it is warm.
-    seeded: [u32; 2],
 }
 
 /// The words of one batch that the cache lacks, each once.
@@ -61,53 +34,14 @@ struct Misses {
 }
 
 impl Encoder {
-    /// Warms up in proportion to the `len` bytes of a call, so that none stalls.
-    #[inline]
-    pub fn pay_for_warm_up(
-        &mut self,
-        model: &Model,
-        controls: &Controls,
-        len: usize,
-        offsets: bool,
-    ) {
-        if self.warm_up.seeded[offsets as usize] >= SEEDS {
-            return;
+    /// Swaps a small cache for a large one, and says whether that was still to do.
+    pub fn grow_cache(&mut self, offsets: bool) -> Result<bool> {
+        let cache = &mut self.caches[offsets as usize];
+        let is_small = !cache.as_ref().is_some_and(Cache::is_large);
+        if is_small {
+            *cache = Some(Cache::large(offsets)?);
         }
-        self.warm_up.credit = self.warm_up.credit.saturating_add(len);
-        let earned = self.warm_up.credit.saturating_sub(COLD_TEXT) / TEXT_PER_STEP;
-        for _ in 0..earned.min(STEPS_PER_CALL + len / TEXT_PER_FURTHER_STEP) {
-            self.warm_up.credit -= TEXT_PER_STEP;
-            if !self.warm_up_step(model, controls, offsets) {
-                break;
-            }
-        }
-    }
-
-    /// Grows the cache, or works on the model's tables, or seeds the cache. Says whether there is
-    /// more to do. Without the memory for it, the tokenizer just stays cold.
-    #[cold]
-    #[inline(never)]
-    pub fn warm_up_step(&mut self, model: &Model, controls: &Controls, offsets: bool) -> bool {
-        let Some(cache) = self.caches[offsets as usize].as_mut().filter(|cache| cache.is_large())
-        else {
-            let Ok(large) = Cache::large(offsets) else { return false };
-            self.caches[offsets as usize] = Some(large);
-            return true;
-        };
-        if check_room(model.vocab_len() as usize * ROOM_PER_TOKEN).is_err() {
-            return false;
-        }
-        if !model.warm_up_step(&mut self.warm_up.model) {
-            return true;
-        }
-        let seeded = &mut self.warm_up.seeded[offsets as usize];
-        let left = SEEDS.saturating_sub(*seeded);
-        // The commonest last, so that they are first in their buckets.
-        for id in (left.saturating_sub(STEP)..left).rev().filter(|&id| !controls.ids.contains(id)) {
-            model.word_of(id).inspect(|word| cache.seed(word, id));
-        }
-        *seeded += left.min(STEP);
-        *seeded < SEEDS
+        Ok(is_small)
     }
 
     /// Adds the tokens of `words`, which cut `text`.

@@ -24,6 +24,7 @@ mod respelling;
 mod sample;
 mod tables;
 mod trim;
+mod warm_up;
 
 use crate::{MergeStep, Result, Spec, Tokens};
 use alloc::{string::String, sync::Arc, vec::Vec};
@@ -140,8 +141,9 @@ impl Tokenizer {
 
     /// Builds the tables that only pay on much text now, and not little by little as text comes.
     pub fn warm_up(&self) {
-        let (Tables { model, controls, .. }, mut scratch) = (&*self.tables, self.scratch.get());
-        while scratch.encoder.warm_up_step(model, controls, false) {}
+        let Scratch { encoder, warm_up, .. } = &mut *self.scratch.get();
+        let (model, gate) = (&self.tables.model, &self.tables.gate(&TextOptions::default()));
+        warm_up.pay(usize::MAX, warm_up::Subject { model, gate, encoder, offsets: false });
     }
 
     /// Gives back the scratch space that a huge text took on this thread.

@@ -109,6 +109,7 @@ impl Pipeline {
 
     /// Adds the added tokens of `text` itself, hands its words to `encode`, and leads every span
     /// back to `text`.
+    #[inline]
     pub fn run(
         &self,
         text: &str,
@@ -125,10 +126,61 @@ impl Pipeline {
                 text.len()
             );
         }
-        let Scratch { normalized: edits, pre_tokenized, words, joined, noted_spaces } = scratch;
-        let (offsets, joins) =
-            (wanted.offsets, FAMILIES && wanted.joins && !(wanted.offsets && self.trims));
-        noted_spaces.clear();
+        let Wanted { offsets, joins } = wanted;
+        scratch.noted_spaces.clear();
+        let may_spell = |tokens: &AddedTokens, text| gate.lets_any(tokens) && tokens.are_in(text);
+        if !text.is_empty() && !may_spell(&self.in_raw_text, text) {
+            // Most texts are one part, and a short one would feel the loops that look for more.
+            let Scratch { normalized: edits, pre_tokenized, words, noted_spaces, .. } = scratch;
+            self.normalizers.apply(text, offsets, edits)?;
+            let normalized = edits.output(text);
+            if !(FAMILIES && may_spell(&self.in_normalized_text, normalized)) {
+                let out = &mut Output { tokens, offsets, word: 0, noted_spaces };
+                if normalized.is_empty() {
+                    return Ok(());
+                }
+                let head = edits.head().max(self.least_head);
+                self.pre_tokenizers.apply(normalized, head, offsets, pre_tokenized, words)?;
+                let cut = pre_tokenized.output(normalized);
+                return self.encode_part(cut, words, [(pre_tokenized, 0), (edits, 0)], out, encode);
+            }
+        }
+        let joins = FAMILIES && joins && !(offsets && self.trims);
+        self.run_in_parts(text, gate, Wanted { offsets, joins }, tokens, scratch, encode)
+    }
+
+    /// Encodes the `words` of `cut`, which the `stages` made, each from some place of its input on.
+    #[inline(always)]
+    fn encode_part(
+        &self,
+        cut: &str,
+        words: &mut Words,
+        stages: [(&Rewrites, usize); 2],
+        out: &mut Output,
+        encode: &mut EncodeWords,
+    ) -> Result<()> {
+        let mark = out.tokens.spans.len();
+        encode(cut, words, out)?;
+        if FAMILIES && let Some(id) = self.trimmed_unknown {
+            out.note_spaces(id, cut, mark);
+        }
+        for (rewrites, start) in stages {
+            out.lead_back(mark, rewrites, start);
+        }
+        Ok(())
+    }
+
+    /// For a text that spells added tokens, whose parts between those go through the stages apart.
+    #[inline(never)]
+    fn run_in_parts(
+        &self,
+        text: &str,
+        gate: &Gate,
+        Wanted { offsets, joins }: Wanted,
+        tokens: &mut Tokens,
+        Scratch { normalized: edits, pre_tokenized, words, joined, noted_spaces }: &mut Scratch,
+        encode: &mut EncodeWords,
+    ) -> Result<()> {
         joined.clear();
         let out = Output { tokens, offsets, word: 0, noted_spaces };
         let target = &mut Target { text, out, encode };
@@ -151,21 +203,17 @@ impl Pipeline {
                 if !part.text.is_empty() {
                     let (start, is_all) = (part.text.start, part.text.len() == text.len());
                     let (text, head) = (&normalized[part.text], head.saturating_sub(start));
-                    let cut =
-                        self.pre_tokenizers.apply(text, head, offsets, pre_tokenized, words)?;
-                    let is_verbatim = core::ptr::eq(cut, text);
+                    self.pre_tokenizers.apply(text, head, offsets, pre_tokenized, words)?;
+                    let cut = pre_tokenized.output(text);
+                    let is_verbatim = pre_tokenized.is_verbatim();
                     if !(joins_parts
                         && is_verbatim
                         && !is_all
                         && joined.take_words(raw.start + start, words, target)?)
                     {
-                        let mark = joined.flush(target)?;
-                        (target.encode)(cut, words, &mut target.out)?;
-                        if FAMILIES && let Some(id) = self.trimmed_unknown {
-                            target.out.note_spaces(id, cut, mark);
-                        }
-                        target.out.lead_back(mark, pre_tokenized, start);
-                        target.out.lead_back(mark, edits, raw.start);
+                        joined.flush(target)?;
+                        let stages = [(&*pre_tokenized, start), (&*edits, raw.start)];
+                        self.encode_part(cut, words, stages, &mut target.out, target.encode)?;
                     }
                 }
                 if let Some((id, span)) = part.token

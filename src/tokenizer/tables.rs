@@ -10,6 +10,7 @@ use super::{
     pipeline::{self, Pipeline, Wanted},
     sample::Sampler,
     trim::Trimmer,
+    warm_up::{Subject, WarmUp},
 };
 use crate::{
     Result, Spec, Tokens, decode::Decoding, features::FAMILIES, model::Model,
@@ -35,6 +36,7 @@ pub struct Tables {
 pub struct Scratch {
     pub pipeline: pipeline::Scratch,
     pub encoder: Encoder,
+    pub warm_up: WarmUp,
 }
 
 impl Tables {
@@ -61,17 +63,21 @@ impl Tables {
     }
 
     /// Appends the tokens of `text`, with no template.
+    #[inline]
     pub fn tokenize(
         &self,
         text: &str,
         options: &TextOptions,
         tokens: &mut Tokens,
-        Scratch { pipeline, encoder }: &mut Scratch,
+        Scratch { pipeline, encoder, warm_up }: &mut Scratch,
     ) -> Result<()> {
         let (gate, mark) = (self.gate(options), tokens.ids.len());
         let sampler = options.sample.map(|sample| Sampler::new(sample, &self.spec, &self.model));
         let mut sampler = sampler.transpose()?.flatten();
-        encoder.pay_for_warm_up(&self.model, &self.controls, text.len(), options.offsets);
+        warm_up.pay(
+            text.len(),
+            Subject { model: &self.model, gate: &gate, encoder, offsets: options.offsets },
+        );
         self.pipeline.run(
             text,
             &gate,

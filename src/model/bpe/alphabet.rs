@@ -90,11 +90,6 @@ impl Alphabet {
         !(self.continuing_prefix.is_empty() && self.end_suffix.is_empty())
     }
 
-    /// The id of each symbol.
-    pub fn ids(&self) -> impl Iterator<Item = u32> {
-        self.bytes.iter().chain(self.chars.values()).copied().filter(|&id| id != NO_ID)
-    }
-
     /// Whether the symbols of a word could change if it were cut between these two bytes, as
     /// unknown characters fuse, or vanish and let their neighbours meet.
     pub fn keeps_together(&self, left: u8, right: u8, has_every_byte: bool) -> bool {

@@ -5,7 +5,6 @@ mod alphabet;
 mod dropout;
 mod long;
 mod pairs;
-mod proofs;
 mod short;
 mod symbol;
 mod trace;
@@ -20,15 +19,15 @@ use super::{
 use crate::{
     Result, Spec,
     error::bail,
-    spec::{self, Merge, Vocab},
-    table::{gradual::Unfinished, id_set::IdSet},
+    reserve::with_room,
+    spec::{self, Merge},
+    table::gradual::Unfinished,
 };
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 use long::{Candidate, HeapMerger, Verdict};
 use once_cell::race::OnceBox;
 use pairs::{Merged, Pairs};
-use proofs::Prover;
 use short::{SHORT, ShortMerger};
 use symbol::Symbol;
 
@@ -42,15 +41,11 @@ const MAX_WORD_BYTES: usize = 128 << 20;
 pub struct Bpe {
     alphabet: Alphabet,
     pairs: Pairs,
-    /// A word that is a token stays that token, even where its merges would not lead there.
-    pub ignores_merges: bool,
+    /// With `ignore_merges`, a word that is a token stays that token, even where its merges would
+    /// not lead there.
+    whole_words: Option<Dictionary>,
     /// Ids from here on are characters that merge but are not tokens themselves.
     real_ids: u32,
-    /// SentencePiece's merges, which its spec does not list.
-    derived_merges: Vec<Merge>,
-    /// With `ignores_merges` it is there from the start. It and the rest come by warming up.
-    tokens: OnceBox<Dictionary>,
-    encode_to_themselves: OnceBox<IdSet>,
     /// The merge of each two single bytes, as a third of all look-ups are for those.
     byte_pairs: OnceBox<Vec<Merged>>,
 }
@@ -65,93 +60,40 @@ pub struct Scratch {
     symbols: Vec<Symbol>,
 }
 
-#[derive(Default)]
-pub struct WarmUp {
-    tokens: Unfinished<Dictionary>,
-    proofs: Unfinished<Prover>,
-    byte_pairs: Unfinished<Vec<Merged>>,
-}
+pub type WarmUp = Unfinished<Vec<Merged>>;
 
 impl Bpe {
-    pub fn new(
-        model: &spec::Bpe,
-        vocab: &Vocab,
-        spelling: Spelling,
-        lexicon: &dyn Fn() -> Arc<Lexicon>,
-    ) -> Result<Self> {
+    pub fn new(model: &spec::Bpe, spec: &Spec, spelling: Spelling) -> Result<Self> {
         let pairs = Pairs::new(&model.merges, &|index, _| index)?;
-        let mut bpe = Self::of(Alphabet::new(model, vocab, spelling), pairs, vocab.len());
-        if model.ignore_merges {
-            bpe.ignores_merges = true;
-            bpe.tokens = OnceBox::with_value(Box::new(Dictionary::whole(lexicon())));
-        }
-        Ok(bpe)
+        let words = || Dictionary::new(Lexicon::whole(spec, spelling));
+        let bpe = Self::of(Alphabet::new(model, &spec.vocab, spelling), pairs, spec.vocab.len());
+        Ok(Self { whole_words: model.ignore_merges.then(words), ..bpe })
     }
 
     /// `ranks` has each token's, by id, and never falls from one of `merges` to the next.
-    pub fn with_derived_merges(
-        alphabet: Alphabet,
-        merges: Vec<Merge>,
-        ranks: &[u32],
-    ) -> Result<Self> {
-        let pairs = Pairs::new(&merges, &|_, result| ranks[result as usize])?;
-        Ok(Self { derived_merges: merges, ..Self::of(alphabet, pairs, ranks.len() as u32) })
+    pub fn ranked(alphabet: Alphabet, merges: &[Merge], ranks: &[u32]) -> Result<Self> {
+        let pairs = Pairs::new(merges, &|_, result| ranks[result as usize])?;
+        Ok(Self::of(alphabet, pairs, ranks.len() as u32))
     }
 
     fn of(alphabet: Alphabet, pairs: Pairs, real_ids: u32) -> Self {
-        Self {
-            alphabet,
-            pairs,
-            ignores_merges: false,
-            real_ids,
-            derived_merges: Vec::new(),
-            tokens: OnceBox::new(),
-            encode_to_themselves: OnceBox::new(),
-            byte_pairs: OnceBox::new(),
-        }
+        Self { alphabet, pairs, whole_words: None, real_ids, byte_pairs: OnceBox::new() }
     }
 
-    fn merges<'a>(&'a self, spec: &'a Spec) -> &'a [Merge] {
-        if let spec::Model::Bpe(model) = &spec.model { &model.merges } else { &self.derived_merges }
+    pub fn ignores_merges(&self) -> bool {
+        self.whole_words.is_some()
     }
 
-    /// Takes a step towards the tables that only pay on much text, or gives `Some` if they are done.
+    /// Takes a step towards the table that only pays on much text, or says that it is done.
     #[inline(never)]
-    pub fn warm_up_step(
-        &self,
-        spec: &Spec,
-        lexicon: &Arc<Lexicon>,
-        progress: &mut WarmUp,
-    ) -> Option<()> {
-        let Self { alphabet, pairs, .. } = self;
-        let of_bytes = |pair: u32| {
-            pairs.get(alphabet.bytes[pair as usize >> 8 & 255], alphabet.bytes[pair as usize & 255])
+    pub fn warm_up_step(&self, progress: &mut WarmUp) -> Result<bool> {
+        let symbol = |byte: u32| self.alphabet.bytes[byte as usize % 256];
+        let of_bytes = |pair: u32| self.pairs.get(symbol(pair >> 8), symbol(pair));
+        let add = |table: &mut Vec<_>, range: Range<u32>| {
+            table.extend(range.map(of_bytes));
+            Ok(())
         };
-        let add = |table: &mut Vec<_>, range: Range<u32>| table.extend(range.map(of_bytes));
-        progress.byte_pairs.advance(&self.byte_pairs, 1 << 16, Vec::new, add)?;
-        if alphabet.has_affixes() {
-            return Some(());
-        }
-        let empty = || Dictionary::new(lexicon.clone());
-        progress.tokens.advance(&self.tokens, lexicon.len(), empty, Dictionary::add)?;
-        let merges = self.merges(spec);
-        let empty = || Prover::new(alphabet, self.real_ids);
-        let add = |prover: &mut Prover, range: Range<u32>| {
-            prover.add(&merges[range.start as usize..range.end as usize], pairs)
-        };
-        progress.proofs.advance(&self.encode_to_themselves, merges.len() as u32, empty, add)?;
-        Some(())
-    }
-
-    /// The text of `id`, if a word with that text is known to be that token.
-    pub fn word_of(&self, id: u32) -> Option<&[u8]> {
-        let tokens = self.tokens.get()?;
-        let text = tokens.lexicon.get(id);
-        let is_word = match self.ignores_merges {
-            true => tokens.get(text) == Some(id),
-            false => !text.is_empty() && self.is_whole(id, false),
-        };
-        is_word.then_some(text)
+        Ok(progress.advance(&self.byte_pairs, 1 << 16, || with_room(1 << 16), add)?.is_some())
     }
 
     /// Encodes each of `words`: together, as that is far quicker, and in order only with `dropout`.
@@ -170,7 +112,7 @@ impl Bpe {
         // Words may be left from a call that failed.
         short.reset()?;
         let (tokens, byte_pairs) =
-            (self.tokens.get().filter(|_| dropout.is_none()), self.byte_pairs.get());
+            (self.whole_words.as_ref().filter(|_| dropout.is_none()), self.byte_pairs.get());
         if let Some(tokens) = tokens {
             let query = |word: &Word| {
                 Query::new(&sinks.text[word.span[0] as usize..], sinks.bytes(word).len())
@@ -182,7 +124,7 @@ impl Bpe {
         for (index, word) in words.iter().enumerate() {
             let bytes = sinks.bytes(word);
             let found = tokens.and_then(|tokens| tokens.answer(bytes, queries[index]));
-            if let Some(id) = found.filter(|&id| self.is_whole(id, word.is_piece)) {
+            if let Some(id) = found.filter(|_| !word.is_piece) {
                 sinks.with(word, |sink| {
                     sink.push_whole(id);
                     Ok(())
@@ -219,14 +161,6 @@ impl Bpe {
             sinks.with(&words[index], |sink| self.emit(symbols, sink))?;
         }
         Ok(())
-    }
-
-    /// Whether a word with the text of `id` is known to be that token.
-    #[inline]
-    fn is_whole(&self, id: u32, is_piece: bool) -> bool {
-        self.ignores_merges && !is_piece
-            || self.encode_to_themselves.get().is_some_and(|proved| proved.contains(id))
-                && !self.unknown().is_unlisted(id)
     }
 
     fn encode_alone(
@@ -301,8 +235,11 @@ impl Bpe {
         let unknown = self.unknown();
         let stands_in =
             |merge: &Merge| unknown.stands_in(merge.left) || unknown.stands_in(merge.right);
+        // SentencePiece joins no such tokens.
+        let merges =
+            if let spec::Model::Bpe(model) = &spec.model { &model.merges[..] } else { &[] };
         // Neither an affix nor a token that stands in for other text shows what it is next to.
-        if self.alphabet.has_affixes() || self.merges(spec).iter().any(stands_in) {
+        if self.alphabet.has_affixes() || merges.iter().any(stands_in) {
             return Seams::new(&|_, _| true);
         }
         let has_every_byte = unknown.has_every_byte();

@@ -1,16 +1,15 @@
 //! What Unigram asks of a cut inside a word, beyond that no token crosses it.
 
 use super::viterbi::{UNKNOWN, Unigram};
-use crate::{model::lexicon::Lexicon, table::id_set::IdSet};
+use crate::table::id_set::IdSet;
 
 impl Unigram {
     /// Whether one of two characters is sure to be spelled by a token. Unknown neighbours fuse.
-    pub fn knows_either(&self, pair: [&[u8]; 2], lexicon: &Lexicon) -> bool {
+    pub fn knows_either(&self, pair: [&[u8]; 2], unknown: &[u8]) -> bool {
         // The unknown token's own spelling, such as `<unk>`, fuses too.
-        let unknown = self.unknown().id.map_or(&[][..], |id| lexicon.get(id));
         pair.into_iter().any(|character| {
             let mut is_token = false;
-            self.edges(character, |_, id, _| is_token = id != UNKNOWN);
+            self.edges(character, IdSet::EMPTY, |_, id, _| is_token = id != UNKNOWN);
             is_token && !unknown.starts_with(character) && !unknown.ends_with(character)
         })
     }
@@ -19,7 +18,7 @@ impl Unigram {
     pub fn is_banned(&self, c: char, banned: &IdSet) -> bool {
         let mut is_banned = false;
         let found = |_, id, _| is_banned = id != UNKNOWN && banned.contains(id);
-        self.edges(c.encode_utf8(&mut [0; 4]).as_bytes(), found);
+        self.edges(c.encode_utf8(&mut [0; 4]).as_bytes(), IdSet::EMPTY, found);
         is_banned
     }
 }

@@ -1,7 +1,6 @@
 //! Unigram: of all the ways to spell a word, take the one whose tokens' scores add up highest.
 
 mod cuts;
-mod edges;
 mod n_best;
 mod sample;
 mod viterbi;

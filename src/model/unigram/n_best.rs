@@ -1,7 +1,7 @@
 //! The `n` most probable spellings of a text.
 
 use super::viterbi::{UNKNOWN, Unigram};
-use crate::{Result, Tokens, model::sink::Sink, text::utf8::char_len};
+use crate::{Result, Tokens, model::sink::Sink, table::id_set::IdSet, text::utf8::char_len};
 use alloc::{collections::VecDeque, vec, vec::Vec};
 
 /// The best spellings of the text so far, which grow a word at a time.
@@ -40,7 +40,7 @@ impl NBest {
         let mut ahead: VecDeque<Vec<Way>> = VecDeque::new();
         let (mut at, mut stand_ins) = (0, Tokens::default());
         while at < word.len() {
-            model.edges(&word[at..], |len, id, score| {
+            model.edges(&word[at..], IdSet::EMPTY, |len, id, score| {
                 ahead.resize(ahead.len().max(len), Vec::new());
                 let best = &mut ahead[len - 1];
                 for way in &self.spellings {

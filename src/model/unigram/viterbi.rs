@@ -1,20 +1,16 @@
 //! The tokens that fit at each place of a word, and the best way through them.
 
-use super::edges::Edges;
 use crate::{
     Result,
-    model::{
-        lexicon::Lexicon,
-        sink::{BatchSink, Sink, Word},
-        unknown::Unknown,
-    },
+    model::{lexicon::Lexicon, sink::Sink, unknown::Unknown},
     reserve::{Reserve, TryGrow},
     spec::{self, Vocab},
     table::{id_set::IdSet, trie::Trie},
     text::utf8::char_len,
 };
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
+use bytemuck::{Pod, Zeroable, cast};
+use wide::f64x2;
 
 /// How far below the lowest score an unknown character is, in both references.
 const UNKNOWN_PENALTY: f64 = 10.0;
@@ -41,14 +37,14 @@ pub struct Unigram {
 
 #[derive(Default)]
 pub struct Scratch {
-    edges: Option<Edges>,
     lattice: Vec<Best>,
     /// The chosen tokens, and their ends.
     path: Vec<(u32, u32)>,
 }
 
 /// The way that is kept of those that spell the text up to some byte.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Best {
     pub score: f64,
     /// Its last token.
@@ -81,19 +77,10 @@ impl Rule for Viterbi {
 
     #[inline(always)]
     fn offer(&mut self, kept: &mut Best, new: Best) {
-        // Which one wins cannot be predicted, so the loser is written too, where it does no harm.
-        let mut loser = new;
-        *select_unpredictable(new.score <= kept.score, &mut loser, kept) = new;
-    }
-}
-
-impl Scratch {
-    #[inline]
-    fn edges(&mut self) -> Result<&mut Edges> {
-        Ok(match &mut self.edges {
-            Some(edges) => edges,
-            none => none.insert(Edges::new()?),
-        })
+        // Which one wins cannot be predicted, so both halves are chosen by a mask.
+        let [old, new] = [*kept, new].map(cast::<_, f64x2>);
+        let stays = f64x2::splat(new.as_array()[0]).simd_le(f64x2::splat(kept.score));
+        *kept = cast(stays.select(old, new));
     }
 }
 
@@ -125,16 +112,19 @@ impl Unigram {
 
     /// Reports the length, id and score of each token that `text` starts with. A first character
     /// that is no token by itself is reported as unknown, so that there is always a way on.
-    ///
-    /// This is the plain way, one character at a time. [`Edges`] finds the same for many.
     #[inline(always)]
-    pub(super) fn edges(&self, text: &[u8], mut found: impl FnMut(usize, u32, f64)) {
+    pub(super) fn edges(
+        &self,
+        text: &[u8],
+        banned: &IdSet,
+        mut found: impl FnMut(usize, u32, f64),
+    ) {
         let first_len = char_len(text[0]);
         let (mut node, mut is_known) = (self.trie.root(), false);
         for (&byte, len) in text.iter().zip(1..) {
             let Some(child) = self.trie.child(node, byte) else { break };
             node = child;
-            if let Some(id) = node.value() {
+            if let Some(id) = node.value().filter(|&id| banned.is_empty() || !banned.contains(id)) {
                 is_known |= len == first_len;
                 found(len, id, self.scores[id as usize]);
             }
@@ -148,50 +138,24 @@ impl Unigram {
         Viterbi { sums_in_f32: self.sums_in_f32 }
     }
 
-    /// Encodes each of `words`, in order.
-    #[inline(never)]
-    pub fn encode_all(
-        &self,
-        words: &[Word],
-        sinks: &mut BatchSink,
-        rule: &mut impl Rule,
-        scratch: &mut Scratch,
-    ) -> Result<()> {
-        scratch.edges()?.clear();
-        for (index, word) in words.iter().enumerate() {
-            let edges = scratch.edges()?;
-            if edges.is_spent() {
-                // The last of these may fit only in part, and then finds its other edges itself.
-                edges.clear();
-                let span = |word: &Word| word.span[0] as usize..word.span[1] as usize;
-                words[index..].iter().all(|word| edges.push(sinks.text, span(word), &self.trie));
-                edges.find(sinks.text, &self.trie, &self.scores, sinks.banned)?;
-            }
-            sinks.with(word, |sink| self.encode(0.0, sink, rule, scratch).map(drop))?;
-        }
-        Ok(())
-    }
-
     /// Encodes a part of a word, given the score of the parts before it. Gives the score after it.
     pub fn encode_from(&self, score: f64, sink: &mut Sink, scratch: &mut Scratch) -> Result<f64> {
-        scratch.edges()?.clear();
         self.encode(score, sink, &mut self.viterbi(), scratch)
     }
 
-    /// Any edges in `scratch` are those of the word's first characters.
+    /// The same, with the way through the lattice that `rule` keeps.
     #[inline(never)]
-    fn encode(
+    pub fn encode(
         &self,
         mut score: f64,
         sink: &mut Sink,
         rule: &mut impl Rule,
-        scratch: &mut Scratch,
+        Scratch { lattice, path }: &mut Scratch,
     ) -> Result<f64> {
-        scratch.path.clear();
+        path.clear();
         let mut from = 0;
         while from < sink.word.len() {
-            let len = self.fill(&sink.word[from..], sink.banned, score, rule, scratch)?;
-            let Scratch { lattice, path, .. } = scratch;
+            let len = self.fill(&sink.word[from..], sink.banned, score, rule, lattice)?;
             path.make_room(len)?;
             let (mark, mut end) = (path.len(), len);
             while end > 0 {
@@ -201,7 +165,7 @@ impl Unigram {
             path[mark..].reverse();
             (from, score) = (from + len, lattice[len].score);
         }
-        self.emit(&scratch.path, sink).map(|()| score)
+        self.emit(path, sink).map(|()| score)
     }
 
     /// Fills the lattice up to the end of `text`, or to some far byte that no token crosses.
@@ -212,20 +176,15 @@ impl Unigram {
         banned: &IdSet,
         score: f64,
         rule: &mut impl Rule,
-        Scratch { edges, lattice, .. }: &mut Scratch,
+        lattice: &mut Vec<Best>,
     ) -> Result<usize> {
-        let (edges, longest) = (edges.as_mut().expect("the caller made them"), self.longest.max(4));
+        let longest = self.longest.max(4);
         lattice.clear();
         lattice.push(Best { score, ..UNREACHED });
         let (mut at, mut frontier) = (0, 0);
         while at < text.len() && (at < STRETCH || at < frontier) {
             if lattice.len() <= text.len().min(at + longest) {
                 lattice.try_resize(text.len().min(at + longest + STRETCH) + 1, UNREACHED)?;
-            }
-            if edges.is_spent() {
-                edges.clear();
-                edges.push(text, at..text.len(), &self.trie);
-                edges.find(text, &self.trie, &self.scores, banned)?;
             }
             let ahead = &mut lattice[at..];
             if self.sums_in_f32 && ahead[0].score.abs() > LARGEST_SUM {
@@ -234,19 +193,13 @@ impl Unigram {
                     best.score = (best.score - offset) as f32 as f64;
                 }
             }
-            let (so_far, first_len, mut shortest) = (ahead[0].score, char_len(text[at]), 0);
-            let mut offer = |len: u32, id, score| {
+            let so_far = ahead[0].score;
+            self.edges(&text[at..], banned, |len, id, score| {
                 let score = rule.extend(so_far, score);
-                rule.offer(&mut ahead[len as usize], Best { score, id, len });
-            };
-            for edge in edges.take() {
-                offer(edge.len, edge.id, edge.score);
-                (shortest, frontier) = (edge.len, frontier.max(at + edge.len as usize));
-            }
-            if shortest as usize != first_len {
-                offer(first_len as u32, UNKNOWN, self.unknown_score);
-            }
-            at += first_len;
+                rule.offer(&mut ahead[len], Best { score, id, len: len as u32 });
+                frontier = frontier.max(at + len);
+            });
+            at += char_len(text[at]);
         }
         Ok(at)
     }

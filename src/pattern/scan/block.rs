@@ -156,7 +156,9 @@ impl Scanner {
         let mut uncased = 0;
         if m.not_ascii != 0 {
             m.continuation = block.between(0x80, 0xBF);
-            let han = block.between(*HAN_FIRST_BYTES.start(), *HAN_FIRST_BYTES.end());
+            // U+4E00 is E4 B8 80, and the commonest characters of all follow it.
+            let han = block.between(*HAN_FIRST_BYTES.start(), *HAN_FIRST_BYTES.end())
+                | block.equal(0xE4) & block.between(0xB8, 0xBF) >> 1;
             let of = masks_by_class(text, at, m.not_ascii & !m.continuation & !han);
             let mark = if self.letters == Letters::Plain { 0 } else { of[Class::Mark as usize] };
             uncased = of[Class::Letter as usize] | han | han << 1 | han << 2 | mark;

@@ -41,7 +41,7 @@ impl Words {
     /// Goes on with another text, which `other` has cut.
     #[inline(never)]
     pub(crate) fn append(&mut self, other: &Self) {
-        let from = self.grow(other.len);
+        let from = self.append_word(other.len);
         for (block, at) in (0..=other.len / 64).zip((from..).step_by(64)) {
             self.cut_each(at, other.cuts[block]);
             if let Some(&dropped) = other.dropped.get(block) {
@@ -54,13 +54,13 @@ impl Words {
     /// Goes on with a word of `len` bytes that is the added token `id`.
     #[inline]
     pub(crate) fn append_token(&mut self, id: u32, len: usize) {
-        let start = self.grow(len);
+        let start = self.append_word(len);
         self.tokens.push([start as u32, id]);
     }
 
     /// Adds a word of `len` bytes, and gives its start.
     #[inline]
-    fn grow(&mut self, len: usize) -> usize {
+    pub(crate) fn append_word(&mut self, len: usize) -> usize {
         let start = self.len;
         self.len += len;
         while self.cuts.len() < self.len / 64 + 2 {
@@ -158,9 +158,9 @@ impl Words {
                 let (sum, carries) =
                     (!cuts).overflowing_add(kept << 1 | u64::from(cursor.is_in_word));
                 cursor.is_in_word = carries | (kept >> 63 != 0);
-                end_count += list_bits(sum & cuts, base, end_room);
+                end_count += list_bits::<16>(sum & cuts, base, end_room);
             }
-            start_count += list_bits(kept, base, start_room);
+            start_count += list_bits::<16>(kept, base, start_room);
             cursor.block += 1;
         }
         [start_count, end_count]
@@ -247,10 +247,10 @@ pub(crate) struct Cursor {
 
 /// Writes `base` plus the place of each bit, and says how many there are.
 #[inline(always)]
-pub(crate) fn list_bits(bits: u64, base: u32, list: &mut [u32; 64]) -> usize {
+pub(crate) fn list_bits<const AT_ONCE: usize>(bits: u64, base: u32, list: &mut [u32; 64]) -> usize {
     let mut rest = bits;
-    // Sixteen at a time, wanted or not, so that their number costs no branch.
-    for group in list.as_chunks_mut::<16>().0 {
+    // Several at a time, wanted or not, so that their number costs no branch.
+    for group in list.as_chunks_mut::<AT_ONCE>().0 {
         if rest == 0 {
             break;
         }

@@ -118,7 +118,9 @@ impl Batch {
             self.settle_tokens(words.tokens());
         }
         self.list_misses();
-        self.probe_misses(cache);
+        if self.miss_count > 0 {
+            self.probe_misses(cache);
+        }
     }
 
     /// Gives the words that are added tokens their ids, whatever the cache said.
@@ -143,7 +145,7 @@ impl Batch {
         for (&bits, first) in self.missed.as_chunks().0.iter().zip((0..self.len).step_by(64)) {
             let Some(room) = self.misses[count..].first_chunk_mut() else { break };
             let past_the_end = u64::MAX.unbounded_shl((self.len - first) as u32);
-            count += list_bits(u64::from_le_bytes(bits) & !past_the_end, first as u32, room);
+            count += list_bits::<4>(u64::from_le_bytes(bits) & !past_the_end, first as u32, room);
         }
         self.miss_count = count;
     }

@@ -79,14 +79,6 @@ impl Cache {
         self.buckets.len() == BUCKETS
     }
 
-    /// Keeps `id` as the one token of `word`.
-    pub fn seed(&mut self, word: &[u8], id: u32) {
-        if (1..=KEY_BYTES).contains(&word.len()) {
-            let key = Key::new(word, word.len());
-            self.put(key.hash(), Slot { key, tokens: Packed::single(id, word.len()) });
-        }
-    }
-
     /// Empties the spill area if it is full. That forgets words, so it is done between batches.
     #[inline]
     pub fn make_room(&mut self) {
