@@ -182,8 +182,8 @@ describe("other spellings", () => {
 
 describe("refusals", () => {
   test.each([
-    [/^INVALID_ARGUMENT: text must be a string, not null/, () => gpt2.encode(null)],
-    [/text must be a string, not an Array/, () => gpt2.count(["a"])],
+    [/^INVALID_ARGUMENT: text must be a string or a Uint8Array of UTF-8, not null/, () => gpt2.encode(null)],
+    [/text must be a string .pass many to encodeBatch.*, not an Array/, () => gpt2.count(["a"])],
     [/texts\[1\] must be a string, not undefined/, () => gpt2.encodeBatch(["a", undefined])],
     [/options must be an object, not "b"/, () => gpt2.encodePlus("a", "b")],
     [/unknown option "max_length"; did you mean "maxLength"/, () => gpt2.encode("a", { max_length: 3 })],
