@@ -25,13 +25,13 @@ pub fn check_saving(spec: &Spec) {
 
 /// The engine's ways to encode and decode `text` agree with each other.
 pub fn check_engine(spec: Spec, text: &str) {
-    let Ok(mut tokenizer) = Tokenizer::new(spec) else { return };
+    let Ok(tokenizer) = Tokenizer::new(spec) else { return };
     let cold = tokenizer.encode(text);
     if text.len().is_multiple_of(8) {
         tokenizer.warm_up();
         assert_eq!(tokenizer.encode(text).ok(), cold.ok(), "warming up changes no id");
     }
-    let mut tokenize = |text, options| {
+    let tokenize = |text, options| {
         let mut tokens = Tokens::default();
         tokenizer.tokenize_into(text, &options, &mut tokens).map(|()| tokens).ok()
     };

@@ -109,7 +109,7 @@ fn model(u: &mut Unstructured) -> Result<Spec> {
                 kinds: (0..tokens.len()).map(kind).collect(),
                 byte_fallback,
                 whitespace_as_suffix: u.arbitrary()?,
-unlisted: None,
+                unlisted: None,
             };
             let rules = SentencePieceNormalizer {
                 add_dummy_prefix: first,
