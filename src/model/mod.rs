@@ -28,7 +28,6 @@ use core::ops::Range;
 use lexicon::Lexicon;
 use once_cell::race::OnceBox;
 use seams::Seams;
-use unigram::Draw;
 use word_level::WordLevel;
 use wordpiece::WordPiece;
 
@@ -138,6 +137,11 @@ impl Model {
         self.seams.get()
     }
 
+    /// Whether its first tokens are worth caching as words. Unigram's cost the most, and few are words.
+    pub fn has_common_words_first(&self) -> bool {
+        !matches!(self.kind, Kind::Unigram(_))
+    }
+
     /// The text of the tokens `ids`, as this model meets it.
     pub fn lexicon(&self, ids: Range<u32>) -> Lexicon {
         Lexicon::new(&self.spec, self.spelling, ids)
@@ -181,9 +185,8 @@ impl Model {
             }
             _ if !FAMILIES => left_out(),
             Kind::Unigram(model) => {
-                let draw = &mut Draw { alpha: strength.into(), random };
                 let mut encode =
-                    |sink: &mut Sink| model.encode(0.0, sink, draw, &mut scratch.unigram).map(drop);
+                    |sink: &mut Sink| model.sample(strength, random, sink, &mut scratch.unigram);
                 words.iter().try_for_each(|word| sinks.with(word, &mut encode))
             }
             Kind::WordPiece(_) | Kind::WordLevel(_) => self.encode_all(words, sinks, scratch),

@@ -73,7 +73,8 @@ impl WarmUp {
         check_room(ROOM_TO_SEED)?;
         // The commonest last, so that they are first in their buckets.
         let seeded = &mut self.seeded[offsets as usize];
-        let end = SEEDS.min(model.vocab_len()).saturating_sub(*seeded);
+        let seeds = if model.has_common_words_first() { SEEDS.min(model.vocab_len()) } else { 0 };
+        let end = seeds.saturating_sub(*seeded);
         *seeded = if end > SEEDS_PER_STEP { *seeded + SEEDS_PER_STEP } else { u32::MAX };
         seed(subject, end.saturating_sub(SEEDS_PER_STEP)..end);
         Ok(end > SEEDS_PER_STEP)

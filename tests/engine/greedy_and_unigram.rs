@@ -2,7 +2,7 @@ use crate::support::*;
 use fastrand::Rng;
 use subword::{
     Sample, Spec, TextOptions, Tokenizer,
-    spec::{Model, Unigram, WordPiece},
+    spec::{Algorithm, Model, PieceKind, SentencePiece, Unigram, WordPiece},
 };
 
 const LETTERS: &[&str] = &["a", "b", "é", "猫"];
@@ -92,6 +92,57 @@ fn unigram_finds_the_best_spellings() {
             assert!(best.iter().all(|way| all.contains(way)), "{text}");
             assert!(best.iter().map(|way| way.1).eq(all.iter().take(5).map(|way| way.1)), "{text}");
         }
+    });
+}
+
+/// The Viterbi algorithm as SentencePiece has it: one `f32` sum, and of equal scores the first.
+fn best_in_f32(text: &str, tokens: &[String], scores: &[f32]) -> Vec<u32> {
+    let mut best = vec![None::<(f32, usize)>; text.len() + 1];
+    best[0] = Some((0.0, 0));
+    for (at, _) in text.char_indices() {
+        for (id, token) in
+            tokens.iter().enumerate().filter(|(_, token)| text[at..].starts_with(*token))
+        {
+            let (score, kept) = (best[at].unwrap().0 + scores[id], &mut best[at + token.len()]);
+            if kept.is_none_or(|(other, _)| score > other) {
+                *kept = Some((score, id));
+            }
+        }
+    }
+    let (mut ids, mut end) = (Vec::new(), text.len());
+    while end > 0 {
+        let id = best[end].unwrap().1;
+        ids.insert(0, id as u32);
+        end -= tokens[id].len();
+    }
+    ids
+}
+
+#[test]
+fn remembered_words_follow_the_rounding_of_a_whole_sentence() {
+    for_seeds(10, |random| {
+        let led = random_tokens(random, 10).into_iter().map(|token| format!(" {token}"));
+        let singles = [LETTERS, &[" ", "<unk>"]].concat().into_iter().map(String::from);
+        let tokens = distinct(led.chain(singles).chain(random_tokens(random, 20)).collect());
+        // Near ties are common, and a long sum rounds them either way.
+        let score = |token: &String| {
+            -(token.chars().count() as f32) - [0.004, 2.0][random.usize(..2)] * random.f32()
+        };
+        let scores: Vec<_> = tokens.iter().map(score).collect();
+        let kind =
+            |token: &String| if token == "<unk>" { PieceKind::Unknown } else { PieceKind::Normal };
+        let model = SentencePiece {
+            algorithm: Algorithm::Unigram,
+            scores: scores.clone(),
+            kinds: tokens.iter().map(kind).collect(),
+            byte_fallback: false,
+            whitespace_as_suffix: false,
+            unlisted: None,
+        };
+        let tokenizer =
+            Tokenizer::new(Spec::new(vocab_of(&tokens), Model::SentencePiece(model))).unwrap();
+        let text: String = (0..8000).map(|_| format!(" {}", text_of(random, LETTERS, 4))).collect();
+        assert!(tokenizer.encode(&text).unwrap() == best_in_f32(&text, &tokens, &scores));
     });
 }
 

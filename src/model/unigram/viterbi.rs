@@ -9,8 +9,7 @@ use crate::{
     text::utf8::char_len,
 };
 use alloc::vec::Vec;
-use bytemuck::{Pod, Zeroable, cast};
-use wide::f64x2;
+use core::ops::Range;
 
 /// How far below the lowest score an unknown character is, in both references.
 const UNKNOWN_PENALTY: f64 = 10.0;
@@ -32,19 +31,23 @@ pub struct Unigram {
     unknown_score: f64,
     unknown: Unknown,
     /// Rounding decides near ties, so SentencePiece's `f32` sums must be followed exactly.
-    sums_in_f32: bool,
+    pub(super) sums_in_f32: bool,
+    /// No score is further from zero.
+    largest_score: f64,
+    /// It is given whole sentences, and no token has a space past its start.
+    pub(super) parts_at_spaces: bool,
 }
 
 #[derive(Default)]
-pub struct Scratch {
-    lattice: Vec<Best>,
+pub struct Lattice {
+    /// By byte, for the latest stretch of text.
+    best: Vec<Best>,
     /// The chosen tokens, and their ends.
-    path: Vec<(u32, u32)>,
+    pub path: Vec<(u32, u32)>,
 }
 
 /// The way that is kept of those that spell the text up to some byte.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Best {
     pub score: f64,
     /// Its last token.
@@ -53,11 +56,13 @@ pub struct Best {
     pub len: u32,
 }
 
-/// No comparison with its score holds, so that any way replaces it.
-const UNREACHED: Best = Best { score: f64::NAN, id: UNKNOWN, len: 0 };
+const UNREACHED: Best = Best { score: f64::NEG_INFINITY, id: UNKNOWN, len: 0 };
 
 /// How scores add up, and which of two ways to a byte is kept.
 pub trait Rule {
+    /// Whether the sum is started again when it grows large.
+    const IN_F32: bool = false;
+
     /// The score of a way that goes on with one more token.
     fn extend(&self, so_far: f64, score: f64) -> f64;
 
@@ -65,22 +70,49 @@ pub trait Rule {
 }
 
 /// Keeps the highest score. Of equal scores, the way with the longer last token comes first and wins.
-pub struct Viterbi {
-    sums_in_f32: bool,
-}
+pub struct Viterbi;
 
 impl Rule for Viterbi {
     #[inline(always)]
     fn extend(&self, so_far: f64, score: f64) -> f64 {
-        if self.sums_in_f32 { (so_far + score) as f32 as f64 } else { so_far + score }
+        so_far + score
     }
 
     #[inline(always)]
     fn offer(&mut self, kept: &mut Best, new: Best) {
-        // Which one wins cannot be predicted, so both halves are chosen by a mask.
-        let [old, new] = [*kept, new].map(cast::<_, f64x2>);
-        let stays = f64x2::splat(new.as_array()[0]).simd_le(f64x2::splat(kept.score));
-        *kept = cast(stays.select(old, new));
+        if new.score > kept.score || kept.len == 0 {
+            *kept = new;
+        }
+    }
+}
+
+/// The same, with SentencePiece's sums.
+pub struct ViterbiInF32 {
+    /// The narrowest gap that there has been between two ways to one byte.
+    pub least_lead: f64,
+}
+
+impl Default for ViterbiInF32 {
+    fn default() -> Self {
+        Self { least_lead: f64::INFINITY }
+    }
+}
+
+impl Rule for ViterbiInF32 {
+    const IN_F32: bool = true;
+
+    #[inline(always)]
+    fn extend(&self, so_far: f64, score: f64) -> f64 {
+        (so_far + score) as f32 as f64
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, kept: &mut Best, new: Best) {
+        let lead = (new.score - kept.score).abs();
+        if lead < self.least_lead {
+            self.least_lead = lead;
+        }
+        Viterbi.offer(kept, new);
     }
 }
 
@@ -103,6 +135,11 @@ impl Unigram {
         Self {
             trie: Trie::new(lexicon.iter()),
             longest: lexicon.longest,
+            largest_score: scores
+                .iter()
+                .fold(unknown_score.abs(), |largest, score| largest.max(score.abs())),
+            parts_at_spaces: sums_in_f32
+                && lexicon.iter().all(|(token, _)| token[1..].iter().all(|&byte| byte != b' ')),
             scores,
             unknown_score: if sums_in_f32 { unknown_score as f32 as f64 } else { unknown_score },
             unknown,
@@ -124,7 +161,7 @@ impl Unigram {
         for (&byte, len) in text.iter().zip(1..) {
             let Some(child) = self.trie.child(node, byte) else { break };
             node = child;
-            if let Some(id) = node.value().filter(|&id| banned.is_empty() || !banned.contains(id)) {
+            if let Some(id) = node.value().filter(|&id| !banned.contains(id)) {
                 is_known |= len == first_len;
                 found(len, id, self.scores[id as usize]);
             }
@@ -134,48 +171,46 @@ impl Unigram {
         }
     }
 
-    pub fn viterbi(&self) -> Viterbi {
-        Viterbi { sums_in_f32: self.sums_in_f32 }
+    /// Whether the sum, from `score` on through `len` more bytes, stays small enough to be neither
+    /// started again nor rounded coarsely.
+    pub(super) fn stays_precise(&self, score: f64, len: usize) -> bool {
+        score.abs() + len as f64 * self.largest_score < LARGEST_SUM
     }
 
-    /// Encodes a part of a word, given the score of the parts before it. Gives the score after it.
-    pub fn encode_from(&self, score: f64, sink: &mut Sink, scratch: &mut Scratch) -> Result<f64> {
-        self.encode(score, sink, &mut self.viterbi(), scratch)
-    }
-
-    /// The same, with the way through the lattice that `rule` keeps.
+    /// Adds to the path the way through `text[range]` that `rule` keeps. Takes the score before it,
+    /// and gives the one after.
     #[inline(never)]
-    pub fn encode(
+    pub(super) fn walk(
         &self,
+        text: &[u8],
+        Range { start: mut from, end }: Range<usize>,
+        banned: &IdSet,
         mut score: f64,
-        sink: &mut Sink,
         rule: &mut impl Rule,
-        Scratch { lattice, path }: &mut Scratch,
+        Lattice { best, path }: &mut Lattice,
     ) -> Result<f64> {
-        path.clear();
-        let mut from = 0;
-        while from < sink.word.len() {
-            let len = self.fill(&sink.word[from..], sink.banned, score, rule, lattice)?;
+        while from < end {
+            let len = self.fill(&text[from..end], banned, score, rule, best)?;
             path.make_room(len)?;
-            let (mark, mut end) = (path.len(), len);
-            while end > 0 {
-                path.push((lattice[end].id, (from + end) as u32));
-                end -= lattice[end].len as usize;
+            let (mark, mut at) = (path.len(), len);
+            while at > 0 {
+                path.push((best[at].id, (from + at) as u32));
+                at -= best[at].len as usize;
             }
             path[mark..].reverse();
-            (from, score) = (from + len, lattice[len].score);
+            (from, score) = (from + len, best[len].score);
         }
-        self.emit(path, sink).map(|()| score)
+        Ok(score)
     }
 
     /// Fills the lattice up to the end of `text`, or to some far byte that no token crosses.
     #[inline(never)]
-    fn fill(
+    fn fill<R: Rule>(
         &self,
         text: &[u8],
         banned: &IdSet,
         score: f64,
-        rule: &mut impl Rule,
+        rule: &mut R,
         lattice: &mut Vec<Best>,
     ) -> Result<usize> {
         let longest = self.longest.max(4);
@@ -187,7 +222,7 @@ impl Unigram {
                 lattice.try_resize(text.len().min(at + longest + STRETCH) + 1, UNREACHED)?;
             }
             let ahead = &mut lattice[at..];
-            if self.sums_in_f32 && ahead[0].score.abs() > LARGEST_SUM {
+            if R::IN_F32 && ahead[0].score.abs() > LARGEST_SUM {
                 let offset = ahead[0].score;
                 for best in &mut ahead[..=frontier.saturating_sub(at)] {
                     best.score = (best.score - offset) as f32 as f64;
@@ -219,9 +254,9 @@ impl Unigram {
         self.unknown.push_fused(tokens, sink)
     }
 
-    /// A token's log probability.
+    /// A token's log probability, or that of an [`UNKNOWN`] character.
     pub fn score(&self, id: u32) -> f64 {
-        self.scores[id as usize]
+        self.scores.get(id as usize).copied().unwrap_or(self.unknown_score)
     }
 
     pub fn unknown(&self) -> &Unknown {
