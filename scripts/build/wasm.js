@@ -52,7 +52,18 @@ const CRATES = {
   engine: { uses: ["build", "src"], ignores: ["src/train", "src/chat"] },
   lite: { crate: "engine", features: [], uses: ["build", "src"], ignores: ["src/train", "src/chat"], release: LITE },
   train: { uses: ["build", "src"], ignores: ["src/chat"] },
-  chat: { uses: ["src/chat", "src/format/json", "src/error.rs", "src/limits.rs", "src/reserve.rs"], release: FOR_SIZE },
+  chat: {
+    uses: [
+      "bindings/engine/build.rs",
+      "src/chat",
+      "src/format/json",
+      "src/error.rs",
+      "src/limits.rs",
+      "src/reserve.rs",
+      "src/text/marker.rs",
+    ],
+    release: FOR_SIZE,
+  },
   jsonl: { uses: [] },
 };
 

@@ -48,7 +48,7 @@ CASES = {
     "whitespace": (turns("\n  a\n\n\n\tb \n", "\n    indented\n"), {}),
     "whitespace that only one language trims": (turns("\ufeffa\x1c\x85"), PROMPT),
     "an empty message": (turns(""), PROMPT),
-    "added tokens that are not markers": (turns("<table><b>x</b>\n\n\n\t\t<|fim_prefix|>"), PROMPT),
+    "added tokens that are not markers": (turns("<table><b>x</b>\n\n\n\t\t"), PROMPT),
     "parts": (turns(PARTS), PROMPT),
     "tools": (turns("When is high tide?"), {**PROMPT, "tools": TOOLS}),
     "a tool call": (calling({"port": "Sète", "days": 7}, content=""), {**PROMPT, "tools": TOOLS}),

@@ -1,7 +1,7 @@
 //! The tokens that give a conversation its structure, and where a prompt spells them.
 
 use super::text::{Origin, Text};
-use crate::spec::AddedToken;
+use crate::{spec::AddedToken, text::marker::is_chat_marker};
 use alloc::{boxed::Box, vec::Vec};
 use core::ops::Range;
 use hashbrown::HashMap;
@@ -24,25 +24,15 @@ pub struct Markers {
     is_marker: Vec<bool>,
 }
 
-/// An added word or run of whitespace is ordinary text, even where a template happens to hold it.
-fn is_marker(token: &AddedToken, written: &str) -> bool {
-    let AddedToken { content, special, .. } = token;
-    let has_punctuation = content.contains(|c: char| !c.is_alphanumeric() && !c.is_whitespace());
-    let is_written =
-        || has_punctuation && content.chars().nth(1).is_some() && written.contains(content);
-    let names_a_role = || {
-        let name = content.to_ascii_lowercase();
-        ["user", "assistant", "system", "tool", "turn"].iter().any(|word| name.contains(word))
-    };
-    *special || content.starts_with(['<', '[']) && names_a_role() || is_written()
-}
-
 impl Markers {
     /// `written` is all the text that the template holds.
     pub fn new(added: &[AddedToken], written: &str) -> Self {
         let lengths = alloc::vec![Vec::new(); 256];
         let mut markers = Self { ids: HashMap::new(), lengths, is_marker: Vec::new() };
-        for token in added.iter().filter(|token| is_marker(token, written)) {
+        let is_marker = |AddedToken { content, special, .. }: &&AddedToken| {
+            *special || is_chat_marker(content, || written.contains(content))
+        };
+        for token in added.iter().filter(is_marker) {
             let (bytes, id) = (token.content.as_bytes(), token.id as usize);
             let Some(&first) = bytes.first() else { continue };
             markers.ids.insert(bytes.into(), token.id);

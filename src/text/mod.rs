@@ -3,6 +3,7 @@
 pub mod byte_block;
 pub mod byte_level;
 pub mod byte_set;
+pub mod marker;
 pub mod rewrite;
 pub mod surroundings;
 pub mod tokens;

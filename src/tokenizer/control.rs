@@ -5,11 +5,9 @@ use crate::{
     features::FAMILIES,
     model::{Spelling, kept_whole},
     table::id_set::IdSet,
+    text::marker::is_chat_marker,
 };
 use alloc::vec::Vec;
-
-/// Words in markers that a template builds from parts, or that come with no template.
-const MARKER_WORDS: [&str; 7] = ["|", "｜", "user", "assistant", "system", "tool", "turn"];
 
 /// Which tokens are control tokens.
 #[derive(Default)]
@@ -27,7 +25,9 @@ impl Controls {
         let mut controls = Self::default();
         let unknown = spec.model.unknown();
         let mut consider = |id: u32, content: &str, is_special: bool| {
-            if is_special || FAMILIES && is_chat_marker(content, spec) {
+            let templates = &spec.settings.chat_templates;
+            let is_in_template = || templates.iter().any(|(_, source)| source.contains(content));
+            if is_special || FAMILIES && is_chat_marker(content, is_in_template) {
                 controls.ids.insert(id);
                 controls.are_in_model |= id < spec.vocab.len();
                 if Some(id) == unknown {
@@ -60,19 +60,4 @@ impl Controls {
         ids.iter().any(|id| id != unknown && self.ids.contains(*id))
             || !text.is_empty() && word.windows(text.len()).any(|window| window == text)
     }
-}
-
-/// Many models' files do not call their markers special: `<｜User｜>`, `<think>`, `[INST]`. A marker
-/// is a name in brackets of any kind that tells of a chat, or that a chat template writes.
-fn is_chat_marker(token: &str, spec: &Spec) -> bool {
-    let is_bracket = |c: char| !c.is_alphanumeric() && !c.is_whitespace();
-    if !(token.starts_with(is_bracket)
-        && token.ends_with(is_bracket)
-        && token.contains(char::is_alphanumeric))
-    {
-        return false;
-    }
-    let name = token.to_ascii_lowercase();
-    MARKER_WORDS.iter().any(|word| name.contains(word))
-        || spec.settings.chat_templates.iter().any(|(_, template)| template.contains(token))
 }

@@ -118,7 +118,7 @@ test.for(templates)("no message adds a marker to the template %s", ([, template]
   const variables = { bos_token: "<s>", eos_token: "</s>" };
   const chat = (text) => [
     [say("user", text), say("assistant", text), say("user", text)],
-    { template, tools, variables },
+    { template, tools: /\btools\b/.test(template) ? tools : undefined, variables },
   ];
   const tokenizer = gpt2.clone();
   let prompt;
@@ -141,4 +141,10 @@ test.for(templates)("no message adds a marker to the template %s", ([, template]
   });
   fc.assert(property, { seed: 1, numRuns: 15 });
   tokenizer.free();
+});
+
+test("a chat and allowedSpecial keep out the same markers", () => {
+  const id = models.qwen3.tokenToId("<|fim_prefix|>");
+  expect([...models.qwen3.encode("<|fim_prefix|>", { allowedSpecial: "none" })]).not.toContain(id);
+  expect([...encodeChat(models.qwen3, [say("user", "<|fim_prefix|>")])]).not.toContain(id);
 });
