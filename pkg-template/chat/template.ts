@@ -17,6 +17,15 @@ const MAX_CACHED = 8;
 /** An escaped backslash, or the escape of half a surrogate pair, which UTF-8 cannot hold. */
 const LONE_SURROGATE = /\\\\|\\ud[89a-f]../g;
 
+/** What a template may leave out. */
+interface Losses {
+  mustBeWhole: boolean;
+  optionalMedia: boolean;
+}
+
+const AS_TRANSFORMERS: Losses = { mustBeWhole: false, optionalMedia: false };
+const WHOLE: Losses = { mustBeWhole: true, optionalMedia: false };
+
 /** Keyed by a tokenizer's list of added tokens, which is replaced when tokens are added. */
 const compiled = new WeakMap<object, Map<string, Template>>();
 
@@ -93,26 +102,23 @@ export function templateFormat(tokenizer: Tokenizer, options: Options): Format {
     allowedIds: allowedIds(tokenizer, options),
     now: now.getTime() / 1000 - now.getTimezoneOffset() * 60,
   };
-  const ask = <T>(entries: readonly Entry[], optionalMedia: boolean, body: (it: Template, request: object) => T) => {
+  const ask = <T>(entries: readonly Entry[], losses: Losses, body: (it: Template, request: object) => T) => {
     const messages = wellFormedJson(
       "messages",
       entries.map(({ message }) => message),
     );
-    return run(tokenizer, source, (template) => body(template, { ...common, messages, optionalMedia }));
+    const places = Uint32Array.from(entries, ({ source }) => source);
+    return run(tokenizer, source, (template) => body(template, { ...common, ...losses, messages, places }));
   };
   const encode = (template: Template, request: object) => template.encode(request, encoder);
   return {
-    render: (entries) => ask(entries, false, (template, request) => template.render(request)),
-    encode: (entries) => ask(entries, false, encode),
+    render: (entries) => ask(entries, AS_TRANSFORMERS, (template, request) => template.render(request)),
+    encode: (entries) => ask(entries, AS_TRANSFORMERS, encode),
     // Media has been priced by now, so it is no loss if the template has no place for it.
     count: (entries) =>
-      ask(
-        entries,
-        entries.some(({ media }) => media.length > 0),
-        encode,
-      ).length,
+      ask(entries, { ...WHOLE, optionalMedia: entries.some(({ media }) => media.length > 0) }, encode).length,
     encodePlus(entries) {
-      const columns = ask(entries, false, (template, request) => template.encodePlus(request, encoder));
+      const columns = ask(entries, WHOLE, (template, request) => template.encodePlus(request, encoder));
       const length = columns.length / 3;
       const places = new Int32Array(columns.buffer, columns.byteOffset + 4 * length, length);
       return {

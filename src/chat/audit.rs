@@ -39,7 +39,7 @@ impl Shown {
     }
 }
 
-fn is_blank(json: &Json) -> bool {
+pub fn is_blank(json: &Json) -> bool {
     match json {
         Json::Text(text) => matches!(text.trim(), "" | "{}"),
         Json::List(items) => items.iter().all(is_blank),
@@ -137,6 +137,9 @@ impl Defect {
             (Field::CallName | Field::Arguments, _) => {
                 name_of(message, "tool_calls", message.calls(), item)
             }
+            (Field::Reasoning, _) if message.part_list().is_none() => {
+                format!("the reasoning of messages[{}]", message.place)
+            }
             // The whole list is quoted on account of that part.
             (_, Some(name)) if self.is_quoted => name,
             _ => name_of(message, "content", message.part_list().unwrap_or_default(), item),
@@ -154,13 +157,13 @@ pub fn unjoinable_part(message: &Message) -> Option<String> {
 
 /// What to call one of the `items` under a message's `key`, or all of it if that is no list.
 fn name_of(message: &Message, key: &str, items: &[Json], item: u32) -> String {
-    let (index, piece) = (message.index, items.get(item as usize));
+    let (index, piece) = (message.place, items.get(item as usize));
     match (get_text(piece.unwrap_or(message.json), NAME_KEY), piece) {
         (Some(name), _) => name.into(),
         (_, Some(piece)) => {
             let kind = get_text(piece, "type").unwrap_or("function");
             format!("messages[{index}].{key}[{item}] ({kind})")
         }
-        _ => format!("messages[{index}].{key}"),
+        _ => format!("messages[{index}].{key} (role {})", message.role()),
     }
 }

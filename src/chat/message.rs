@@ -112,6 +112,8 @@ pub fn to_value(tracer: &mut Tracer, json: &Json, origin: Origin) -> Value {
 pub struct Message<'a> {
     pub json: &'a Json<'a>,
     pub index: u32,
+    /// Its number in an error.
+    pub place: u32,
     pub shape: Shape,
     /// The template is shown no media of this type, or with `"*"` none at all.
     pub hidden_media: Option<&'a str>,
@@ -121,7 +123,7 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn new(json: &'a Json<'a>, index: u32) -> Self {
-        Self { json, index, shape: Shape::default(), hidden_media: None, suffix: "" }
+        Self { json, index, place: index, shape: Shape::default(), hidden_media: None, suffix: "" }
     }
 
     pub fn role(&self) -> &'a str {
@@ -130,6 +132,10 @@ impl<'a> Message<'a> {
 
     pub fn content(&self) -> Option<&'a Json<'a>> {
         get(self.json, "content")
+    }
+
+    pub fn reasoning(&self) -> Option<&'a Json<'a>> {
+        REASONING_KEYS.iter().find_map(|key| get(self.json, key))
     }
 
     /// The content, if it is a list of parts rather than of a tool's data.
@@ -184,7 +190,7 @@ impl<'a> Message<'a> {
         let other = self.origin(Field::Other, 0);
         let mut thoughts = Text::default();
         let mut content = self.content_value(tracer, &mut thoughts)?;
-        let given = REASONING_KEYS.iter().find_map(|key| get(self.json, key));
+        let given = self.reasoning();
         let mut reasoning = given.map(|it| to_value(tracer, it, self.origin(Field::Reasoning, 0)));
         if !thoughts.runs.is_empty() {
             reasoning = Some(tracer.value(thoughts)?);

@@ -31,6 +31,7 @@ mod audit;
 mod encode;
 mod jinja;
 mod labels;
+mod losses;
 mod markers;
 mod message;
 mod render;

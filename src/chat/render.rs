@@ -4,7 +4,7 @@ use super::{
     jinja::Program,
     message::{Message, get_text, members, to_value},
     request::Chat,
-    text::{Origin, Text},
+    text::{List, Origin, Text},
 };
 use crate::{
     Error, Result,
@@ -34,8 +34,7 @@ pub struct Renderer<'a> {
     program: &'a Program,
     named_tokens: &'a [(String, String)],
     pub messages: Vec<Json<'a>>,
-    tools: Json<'a>,
-    documents: Json<'a>,
+    pub lists: [(List, Json<'a>); 2],
     variables: Json<'a>,
     input_bytes: usize,
     now: i64,
@@ -88,8 +87,10 @@ impl<'a> Renderer<'a> {
             program,
             named_tokens,
             messages,
-            tools: parse("tools", chat.tools)?,
-            documents: parse("documents", chat.documents)?,
+            lists: [
+                (List::Tools, parse("tools", chat.tools)?),
+                (List::Documents, parse("documents", chat.documents)?),
+            ],
             variables: parse("variables", chat.variables)?,
             input_bytes,
             now: chat.now.unwrap_or_else(present).clamp(0, END_OF_TIME),
@@ -113,8 +114,16 @@ impl<'a> Renderer<'a> {
         for (name, spelling) in self.named_tokens {
             variables.push((name.into(), tracer.input(spelling, Origin::Template)));
         }
-        variables.push(("tools".into(), to_value(&mut tracer, &self.tools, Origin::Data)));
-        variables.push(("documents".into(), to_value(&mut tracer, &self.documents, Origin::Data)));
+        for (list, json) in &self.lists {
+            let value = match json {
+                Json::List(items) => (0..)
+                    .zip(items)
+                    .map(|(i, item)| to_value(&mut tracer, item, Origin::Listed(*list, i)))
+                    .collect(),
+                _ => to_value(&mut tracer, json, Origin::Data),
+            };
+            variables.push((list.name().into(), value));
+        }
         variables.push(("add_generation_prompt".into(), prompt.into()));
         for (name, json) in members(&self.variables) {
             let origin = match json {

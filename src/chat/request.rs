@@ -21,6 +21,11 @@ pub struct Chat<'a> {
     pub allowed_markers: AllowedMarkers<'a>,
     /// Images, sounds and videos are left out if the template has no place for them.
     pub optional_media: bool,
+    /// The chat is refused if the template leaves out a message's content, its reasoning, a call, a
+    /// tool or a document, as transformers lets it. It may still forget earlier turns' reasoning.
+    pub must_be_whole: bool,
+    /// What errors number the messages by, if they were picked from a longer list.
+    pub places: &'a [u32],
     /// The time for `strftime_now`, in seconds since 1970 in the zone that is to be shown.
     /// By default it is the present in UTC. WebAssembly has no clock, so there it must be given.
     pub now: Option<i64>,

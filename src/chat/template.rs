@@ -5,6 +5,7 @@ use super::{
     encode::{Guard, PromptEncoder},
     jinja::{Program, is_space},
     labels::{self, EncodedChat},
+    losses::refuse_losses,
     markers::{Markers, Spelling},
     message::Message,
     render::{Renderer, refusal},
@@ -118,6 +119,7 @@ impl ChatTemplate {
 fn prompt<'a>(renderer: &'a Renderer<'a>, chat: &Chat) -> Result<Attempt<'a>> {
     let mut messages: Vec<_> =
         renderer.messages.iter().zip(0..).map(|(it, i)| Message::new(it, i)).collect();
+    messages.iter_mut().zip(chat.places).for_each(|(message, &place)| message.place = place);
     let continues = chat.ending == Ending::ContinueFinalMessage;
     if let Some(last) = messages.last_mut().filter(|_| continues) {
         if last.last_text().is_none() {
@@ -137,6 +139,9 @@ fn prompt<'a>(renderer: &'a Renderer<'a>, chat: &Chat) -> Result<Attempt<'a>> {
         }
         result => result,
     }?;
+    if chat.must_be_whole {
+        refuse_losses(renderer, &attempt)?;
+    }
     if continues {
         let all = &attempt.text.string;
         let Some(end) = all.rfind(CONTINUATION.trim_end()) else {

@@ -10,10 +10,28 @@ pub enum Origin {
     Template,
     /// A role, a number or a one-word variable. It may complete a marker, as in `<|` + role + `|>`.
     Word,
-    /// Tools, documents, other variables, and whatever could not be followed.
+    /// One of the tools or of the documents.
+    Listed(List, u32),
+    /// Other variables, and whatever could not be followed.
     Data,
     /// A piece of a message, and the way in which it was printed.
     Message(Piece, Form),
+}
+
+/// What a template is given beside the messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum List {
+    Tools,
+    Documents,
+}
+
+impl List {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tools => "tools",
+            Self::Documents => "documents",
+        }
+    }
 }
 
 /// One piece of one message.

@@ -32,6 +32,10 @@ extern "C" {
     fn allowed_ids(this: &Request) -> Option<Vec<u32>>;
     #[wasm_bindgen(method, getter, js_name = optionalMedia)]
     fn optional_media(this: &Request) -> bool;
+    #[wasm_bindgen(method, getter, js_name = mustBeWhole)]
+    fn must_be_whole(this: &Request) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn places(this: &Request) -> Vec<u32>;
     #[wasm_bindgen(method, getter)]
     fn now(this: &Request) -> f64;
 }
@@ -40,6 +44,7 @@ impl Request {
     fn with_chat<T>(&self, body: impl FnOnce(&Chat) -> T) -> T {
         let (messages, allowed) = (self.messages(), self.allowed_ids());
         let (tools, documents, variables) = (self.tools(), self.documents(), self.variables());
+        let places = self.places();
         let mut chat = Chat::new(&messages);
         chat.tools = tools.as_deref();
         chat.documents = documents.as_deref();
@@ -51,6 +56,8 @@ impl Request {
         };
         chat.allowed_markers = allowed.as_deref().map_or(AllowedMarkers::All, AllowedMarkers::Only);
         chat.optional_media = self.optional_media();
+        chat.must_be_whole = self.must_be_whole();
+        chat.places = &places;
         chat.now = Some(self.now() as i64);
         body(&chat)
     }

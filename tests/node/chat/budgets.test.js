@@ -23,9 +23,11 @@ describe("fitChat", () => {
   ];
 
   test.for(Object.entries({ o200k, harmony, qwen3 }))("keeps the most whole turns on %s", ([, tokenizer]) => {
+    // Qwen 3's template has no place for a developer.
+    const second = tokenizer === qwen3 ? "system" : "developer";
     const shapes = fc.array(fc.tuple(fc.nat(200), fc.boolean()), { minLength: 1, maxLength: 25 });
     const property = fc.property(shapes, fc.nat(4000), (shapes, maxTokens) => {
-      const [head, turns] = [[say("system", "Be brief."), say("developer", "Be kind.")], shapes.map(turn)];
+      const [head, turns] = [[say("system", "Be brief."), say(second, "Be kind.")], shapes.map(turn)];
       const candidates = turns.map((_, i) => [...head, ...turns.slice(i).flat()]);
       const messages = candidates.find((messages) => countChat(tokenizer, messages) <= maxTokens);
       const keep = () => fitChat(tokenizer, candidates[0], { maxTokens });
@@ -112,8 +114,8 @@ describe("encodeChatPlus", () => {
 
   test("takes a template's generation blocks, even from within a macro", () => {
     const template = `{% macro turn(m) %}<|im_start|>{% generation %}{{ m.content }}{% endgeneration %}<|im_end|>{% endmacro %}
-      {%- for m in messages[2:] %}{{ turn(m) | trim }}{% endfor %}`;
-    expect(learnt(smollm2, messages, { template })).toEqual(["Four.", "Five."]);
+      {%- for m in messages %}{{ turn(m) | trim }}{% endfor %}`;
+    expect(learnt(smollm2, messages.slice(2), { template })).toEqual(["Four.", "Five."]);
   });
 
   test("marks gpt-oss's channels", () => {

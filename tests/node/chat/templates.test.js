@@ -5,13 +5,23 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { recorded } from "../../support/recorded.js";
 import { deepseek, gemma3, models, occurrences, qwen3, refusal, smollm2, tiny, user } from "./models.js";
 
+/** The cases in which transformers' prompt lacks a field, on these models. */
+const LOSSES = {
+  tools: ["smollm2", "llama3_1", "gemma3", "deepseek_v3"],
+  "a tool call": ["smollm2", "llama3_1", "deepseek_v3"],
+  "a tool call with no content": ["llama3_1"],
+  "reasoning in a field": ["smollm2", "llama3_1", "gemma3", "deepseek_v3"],
+};
+
 describe.for(Object.keys(models))("%s as transformers", (model) => {
   const cases = recorded("chat").filter(({ results }) => results[model]);
-  test.for(cases)("$name", ({ messages, options, results }) => {
+  test.for(cases)("$name", ({ name, messages, options, results }) => {
     const ids = encodeChat(models[model], messages, options);
     const text = renderChat(models[model], messages, options);
-    const count = countChat(models[model], messages, { ...options, countMedia: () => 0 });
-    expect({ text, count, crc32: crc32(ids) }).toEqual(results[model]);
+    expect({ text, count: ids.length, crc32: crc32(ids) }).toEqual(results[model]);
+    const count = () => countChat(models[model], messages, { ...options, countMedia: () => 0 });
+    if (LOSSES[name]?.includes(model)) expect(count).toThrow(refusal("CHAT_TEMPLATE", "would leave it out"));
+    else expect(count()).toBe(ids.length);
   });
 });
 

@@ -82,7 +82,7 @@ function conversationOf(messages: ChatSettings["messages"]): ChatMessage[] {
     if (typeof name !== "string") throw new Error(`Message ${index + 1} must be like {"name": "…", "arguments": {…}}.`);
     call = { id: `call${String(index).padStart(5, "0")}`, name };
     const calls = [{ id: call.id, type: "function", function: { name, arguments: given } }];
-    return { role: "assistant", content: "", tool_calls: calls };
+    return { role: "assistant", content: null, tool_calls: calls };
   });
 }
 
