@@ -283,6 +283,7 @@ fn lower(decoder: &Decoder, spec: &Spec, steps: &mut Vec<Step>) -> Result<()> {
             push(Step::Map(CharMap::new(charsmap)?));
         }
         Decoder::Fuse => push(Step::Fuse),
+        Decoder::Trim => push(Step::Trim),
         &Decoder::Strip { content, start, stop } => {
             push(Step::Strip { content: content.into(), start, stop });
         }

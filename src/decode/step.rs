@@ -32,6 +32,8 @@ pub(super) enum Step {
     EndWords(String),
     /// Drops a character up to so many times from either end of each token.
     Strip { content: String, start: u32, stop: u32 },
+    /// Drops whitespace from either end of each token.
+    Trim,
     /// Drops a token that equals the one before.
     DropRepeats,
     /// Drops empty tokens.
@@ -75,7 +77,8 @@ pub(super) struct State {
     is_open: bool,
     /// `Mend`: the open token is a U+FFFD, which nothing may join.
     is_replacement: bool,
-    /// `DropRepeats`: the token before. `EndWords`: its undecided end. `ReadAlphabet`: scratch.
+    /// `DropRepeats`: the token before. `EndWords`, `Trim`: its undecided end.
+    /// `ReadAlphabet`: scratch.
     previous: Vec<u8>,
 }
 
@@ -197,6 +200,7 @@ impl Step {
                     (state.stripped, state.trailing) = (0, 0);
                 }
             }
+            Self::Trim => trim(state, &String::from_utf8_lossy(text), ends, out),
             Self::Map(map) => used = apply_map(map, text, ends, out),
             Self::DropEmpty => {
                 out.push(text);
@@ -277,6 +281,22 @@ fn strip(state: &mut State, mut text: &[u8], content: &[u8], limits: [u32; 2], o
     let withheld = run.min(stop.saturating_sub(state.trailing));
     state.trailing += withheld;
     (withheld..run).for_each(|_| out.push(content));
+}
+
+/// Whitespace goes out only once other text has come on both sides of it.
+fn trim(state: &mut State, text: &str, ends: bool, out: &mut Pieces) {
+    let is_space = |c: char| c.is_whitespace() || matches!(c, '\x1c'..='\x1f');
+    let text = if state.past_start { text } else { text.trim_start_matches(is_space) };
+    let (kept, spaces) = text.as_bytes().split_at(text.trim_end_matches(is_space).len());
+    if !kept.is_empty() {
+        out.push(&take(&mut state.previous));
+        out.push(kept);
+        state.past_start = true;
+    }
+    state.previous.extend_from_slice(spaces);
+    if ends {
+        (state.previous, state.past_start) = (Vec::new(), false);
+    }
 }
 
 /// Rewrites `text` up to where a longer match may yet come, and says how far that is.

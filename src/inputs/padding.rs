@@ -49,7 +49,7 @@ impl Pad {
             multiple_of: options.pad_to_multiple_of.unwrap_or(1).max(1) as usize,
             side: options.padding_side.unwrap_or(settings.padding_side),
             id: options.pad_token.map_or_else(|| default_id(tokenizer), Ok)?,
-            type_id: stored.map_or(0, |stored| stored.type_id),
+            type_id: settings.pad_type_id.or(stored.map(|stored| stored.type_id)).unwrap_or(0),
         };
         if options.strategy().is_some() {
             let (length, multiple) =

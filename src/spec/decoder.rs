@@ -50,6 +50,8 @@ pub enum Decoder {
         /// At most so many from the end.
         stop: u32,
     },
+    /// Drops all whitespace from the ends of each token, as Python's `strip` does.
+    Trim,
     /// SentencePiece's own decoding, which goes by the kinds of the model's pieces and by how its
     /// normaliser treats spaces.
     SentencePiece {
@@ -58,9 +60,4 @@ pub enum Decoder {
     },
     /// Joins the tokens, and rewrites them by a SentencePiece character map, by longest match.
     Denormalize(Vec<u8>),
-}
-
-impl Decoder {
-    /// Drops all spaces from the ends of each token, or after [`Fuse`](Self::Fuse) of the text.
-    pub const TRIM: Self = Self::Strip { content: ' ', start: u32::MAX, stop: u32::MAX };
 }

@@ -26,7 +26,7 @@ mod tables;
 mod trim;
 mod warm_up;
 
-use crate::{MergeStep, Result, Spec, Tokens};
+use crate::{MergeStep, Result, Spec, Tokens, error::bail, features::FAMILIES};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::fmt;
 use cuts::Cutter;
@@ -67,7 +67,24 @@ impl Tokenizer {
         options: &TextOptions,
         tokens: &mut Tokens,
     ) -> Result<()> {
+        self.refuse_infilling(text, options)?;
         self.tables.tokenize(text, options, tokens, &mut self.scratch.get())
+    }
+
+    #[inline]
+    fn refuse_infilling(&self, text: &str, options: &TextOptions) -> Result<()> {
+        if FAMILIES
+            && let Some(token) = &self.spec().settings.fill_token
+            && matches!(options.allowed_special, AllowedSpecial::ByFormat | AllowedSpecial::All)
+            && text.contains(token.as_str())
+        {
+            bail!(
+                Unsupported,
+                option = "config",
+                "infilling at {token} is not supported; for plain text, set fill_token to null in config"
+            );
+        }
+        Ok(())
     }
 
     /// Finds where a text can be cut so that no token changes.
@@ -84,6 +101,7 @@ impl Tokenizer {
         options: &TextOptions,
         tokens: &mut Tokens,
     ) -> Result<()> {
+        self.refuse_infilling(text, options)?;
         let scratch = &mut self.scratch.get();
         after_cut::tokenize(&self.tables, (text, context), score, options, tokens, scratch)
     }

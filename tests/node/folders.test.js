@@ -56,3 +56,44 @@ test("skipUnknownIds leaves out ids that have no token", () => {
   expect(ids.map((id) => stream.push(id)).join("") + stream.flush()).toBe("Hello 🦜");
   expect(() => cl100k.decode([world, 200000])).toThrow(expect.objectContaining({ code: "UNKNOWN_ID" }));
 });
+
+/** The recorded case `name`, as opened and as it reopens from its bytes, its JSON and its files. */
+function reopened(name, more) {
+  const { files, config } = cases[name];
+  const read = Object.entries(files).map(([file, source]) => [file, readFileSync(join(fixtures, source))]);
+  const t = Tokenizer.fromFiles(Object.fromEntries(read), { config: { ...config, ...more } });
+  return [t, Tokenizer.from(t.toBytes()), Tokenizer.from(t.toJSON()), Tokenizer.fromFiles(t.toFiles())];
+}
+
+test("XLNet pads with the type id 3", () => {
+  for (const t of reopened("XLNet")) {
+    const { attentionMask, typeIds } = t.encodePlus("a", { padding: "max_length", maxLength: 9 });
+    expect(new Set(typeIds.filter((_, i) => !attentionMask[i]))).toEqual(new Set([3]));
+  }
+});
+
+test("RoBERTa takes split words only if it puts a space before each", () => {
+  const encode = (t) => t.encode(["the", "cat"], { isSplitIntoWords: true });
+  for (const t of reopened("Roberta")) expect(() => encode(t)).toThrow(/config.*add_prefix_space/);
+  for (const t of reopened("Roberta", { add_prefix_space: true })) expect(encode(t)).toEqual(t.encode("the cat"));
+});
+
+test("Code Llama refuses to fill in, unless the token is to be text", () => {
+  const text = "def f(<FILL_ME>): pass";
+  const plain = reopened("CodeLlama", { fill_token: null }).map((t) => t.encode(text));
+  reopened("CodeLlama").forEach((t, i) => {
+    expect(() => t.encode(text)).toThrow(/<FILL_ME>.*fill_token/);
+    expect(() => t.count(text)).toThrow(/<FILL_ME>/);
+    expect(t.encode(text, { allowedSpecial: "none" })).toEqual(plain[i]);
+  });
+});
+
+test("a class that trims decoded text drops any whitespace, as Python's strip does", () => {
+  const vocab = { "<pad>": 0, "|": 1, a: 2, "\n": 3, "\u3000": 4, "\x1f": 5, "<s>": 6, "</s>": 7, "<unk>": 8 };
+  const config = { tokenizer_class: "Wav2Vec2CTCTokenizer" };
+  const opened = Tokenizer.fromFiles({ "vocab.json": JSON.stringify(vocab) }, { config });
+  for (const t of [opened, Tokenizer.from(opened.toJSON())]) {
+    expect(t.decode([3, 1, 4, 2, 3, 4, 2, 5, 1, 3])).toBe("a\n\u3000a");
+    expect(t.decode([3, 4])).toBe("");
+  }
+});

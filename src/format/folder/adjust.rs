@@ -128,6 +128,20 @@ fn set_space(config: &Config, spec: &mut Spec) -> Result<()> {
     Ok(())
 }
 
+/// Notes what the class does to a model's input, beyond the stages of tokenizers.
+pub fn set_inputs(config: &Config, spec: &mut Spec, is_built: bool) {
+    let class = config.class.filter(|_| config.is_followed || is_built);
+    let is = |name| class.is_some_and(|class| class.names == name);
+    let settings = &mut spec.settings;
+    settings.pad_type_id = is("XLNet").then_some(3);
+    settings.words_need_space =
+        class.is_some_and(|class| matches!(class.recipe, Recipe::ByteLevel | Recipe::JsonOnly));
+    let stated = config.get("fill_token");
+    let token = stated.as_text();
+    let is_off = stated.is_stated() && stated.is_null();
+    settings.fill_token = (is("CodeLlama") && !is_off).then(|| token.unwrap_or("<FILL_ME>").into());
+}
+
 /// Adds what the class does to decoded text, beyond the decoders of tokenizers.
 pub fn set_decoding(config: &Config, spec: &mut Spec, is_built: bool) {
     let Some(class) = config.class.filter(|_| config.is_followed || is_built) else { return };
@@ -137,7 +151,7 @@ pub fn set_decoding(config: &Config, spec: &mut Spec, is_built: bool) {
             if !bpe.end_suffix.is_empty() =>
         {
             spec.decoders =
-                Some(vec![Decoder::ByteLevel, replace(&bpe.end_suffix, " "), Decoder::TRIM]);
+                Some(vec![Decoder::ByteLevel, replace(&bpe.end_suffix, " "), Decoder::Trim]);
         }
         (Recipe::JsonCtc, _, Some([first, ..])) if !matches!(first, Decoder::Ctc { .. }) => {
             let Some(blank) = spec.settings.roles.pad.clone() else { return };

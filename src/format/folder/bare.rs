@@ -192,7 +192,7 @@ fn speech(vocab: Vocab, config: &Config) -> Result<Spec> {
             }
         }
     }
-    decoders.extend([Decoder::Fuse, Decoder::TRIM]);
+    decoders.extend([Decoder::Fuse, Decoder::Trim]);
     Ok(Spec {
         added_tokens: as_added_tokens(&vocab, true, |token| token.chars().count() > 1),
         normalizers,

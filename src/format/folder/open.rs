@@ -131,6 +131,7 @@ fn amend(mut spec: Spec, is_ours: bool, config: Config) -> Result<Spec> {
     template::amend(&config, &mut spec)?;
     adjust::follow_config(&config, &mut spec)?;
     adjust::follow_caller(&config, &mut spec)?;
+    adjust::set_inputs(&config, &mut spec, false);
     adjust::set_decoding(&config, &mut spec, false);
     Ok(spec)
 }
@@ -167,6 +168,7 @@ fn build(
     tokens::build(&config, &mut spec, is_sentencepiece)?;
     template::build(&config, &mut spec)?;
     adjust::follow_caller(&config, &mut spec)?;
+    adjust::set_inputs(&config, &mut spec, true);
     adjust::set_decoding(&config, &mut spec, true);
 
     // Python opens these again, even beside the tokenizer.json that we save.

@@ -140,7 +140,7 @@ fn as_it_is(
     decoders.push(if is_gpt_sw3 {
         Decoder::Strip { content: ' ', start, stop: 0 }
     } else {
-        Decoder::TRIM
+        Decoder::Trim
     });
     spec.decoders = Some(decoders);
     spec.normalizers.push(Normalizer::SentencePiece(rules));

@@ -15,8 +15,8 @@ use crate::{
 };
 use alloc::vec::Vec;
 
-/// How [`Decoder::TRIM`] is written, as the `Strip` of tokenizers panics on blank text.
-const SPACES_AT_ENDS: &str = r"\A +| +\z";
+/// How [`Decoder::Trim`] is written, as the `Strip` of tokenizers takes only one character.
+const SPACES_AT_ENDS: &str = r"\A[\s\x1c-\x1f]+|[\s\x1c-\x1f]+\z";
 
 pub fn read(field: &Field, dialect: Dialect) -> Result<Option<Vec<Decoder>>> {
     let mut decoders = Vec::new();
@@ -39,7 +39,7 @@ pub fn read(field: &Field, dialect: Dialect) -> Result<Option<Vec<Decoder>>> {
                 if field.get("pattern").get("Regex").as_text() == Some(SPACES_AT_ENDS)
                     && field.get("content").as_text() == Some("") =>
             {
-                Decoder::TRIM
+                Decoder::Trim
             }
             "Replace" => {
                 Decoder::Replace { pattern: read_pattern(field)?, content: string("content")? }
@@ -87,7 +87,7 @@ fn write_one(decoder: &Decoder) -> Object {
         }
         Decoder::ByteFallback => Object::typed("ByteFallback"),
         Decoder::Fuse => Object::typed("Fuse"),
-        Decoder::Strip { content: ' ', start: u32::MAX, stop: u32::MAX } => {
+        Decoder::Trim => {
             with_pattern("Replace", &Pattern::Regex(SPACES_AT_ENDS.into())).with("content", &"")
         }
         Decoder::Denormalize(charsmap) => with_charsmap("Denormalize", charsmap),
