@@ -126,9 +126,6 @@ pub fn write_own_settings(settings: &Settings) -> Object {
     if let Some(type_id) = &settings.pad_type_id {
         object.add("pad_type_id", type_id);
     }
-    if settings.words_need_space {
-        object.add("words_need_space", &true);
-    }
     if let Some(token) = &settings.fill_token {
         object.add("fills_at", token);
     }
@@ -142,7 +139,6 @@ pub fn write_own_settings(settings: &Settings) -> Object {
 pub fn read_own_settings(field: &Field, settings: &mut Settings) -> Result<()> {
     settings.decodes_transcripts = field.get("decodes_transcripts").flag_or(false)?;
     settings.pad_type_id = field.get("pad_type_id").optional(Field::type_id)?;
-    settings.words_need_space = field.get("words_need_space").flag_or(false)?;
     settings.fill_token = field.get("fills_at").as_text().map(Into::into);
     settings.origin.config = field.get("origin").text_or("")?.into();
     read_settings(&[*field], settings)

@@ -1,8 +1,6 @@
 //! What a model is to read.
 
-use crate::{
-    Result, TextOptions, Tokenizer, Tokens, error::bail, features::FAMILIES, spec::PreTokenizer,
-};
+use crate::{Result, TextOptions, Tokenizer, Tokens};
 
 /// A text, or a pair of texts that the model reads together.
 #[derive(Clone, Copy, Debug)]
@@ -93,16 +91,6 @@ fn tokenize_words(
     mut options: TextOptions,
     tokens: &mut Tokens,
 ) -> Result<()> {
-    let spec = tokenizer.spec();
-    let adds_none =
-        |stage: &_| matches!(stage, PreTokenizer::ByteLevel { add_prefix_space: false, .. });
-    if FAMILIES && spec.settings.words_need_space && spec.pre_tokenizers.iter().any(adds_none) {
-        bail!(
-            InvalidArgument,
-            option = "config",
-            "split words would lose their spaces; in config, set add_prefix_space to true"
-        );
-    }
     for (word, number) in words.iter().zip(0..) {
         let mark = tokens.words.len();
         tokenizer.tokenize_into(word, &options, tokens)?;

@@ -25,8 +25,6 @@ pub struct Settings {
     pub decodes_transcripts: bool,
     /// The type id of padding, where the model's class has one of its own.
     pub pad_type_id: Option<u8>,
-    /// Words that are already split are refused unless the byte-level stage puts a space before each.
-    pub words_need_space: bool,
     /// Code Llama's `<FILL_ME>`, around which transformers rearranges a text. Such a text is refused.
     pub fill_token: Option<String>,
     /// What the model's folder held besides. Reset it after changing the vocabulary.

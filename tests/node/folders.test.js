@@ -72,9 +72,8 @@ test("XLNet pads with the type id 3", () => {
   }
 });
 
-test("RoBERTa takes split words only if it puts a space before each", () => {
+test("RoBERTa puts a space before each split word if its config says so", () => {
   const encode = (t) => t.encode(["the", "cat"], { isSplitIntoWords: true });
-  for (const t of reopened("Roberta")) expect(() => encode(t)).toThrow(/config.*add_prefix_space/);
   for (const t of reopened("Roberta", { add_prefix_space: true })) expect(encode(t)).toEqual(t.encode("the cat"));
 });
 

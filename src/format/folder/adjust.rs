@@ -134,8 +134,6 @@ pub fn set_inputs(config: &Config, spec: &mut Spec, is_built: bool) {
     let is = |name| class.is_some_and(|class| class.names == name);
     let settings = &mut spec.settings;
     settings.pad_type_id = is("XLNet").then_some(3);
-    settings.words_need_space =
-        class.is_some_and(|class| matches!(class.recipe, Recipe::ByteLevel | Recipe::JsonOnly));
     let stated = config.get("fill_token");
     let token = stated.as_text();
     let is_off = stated.is_stated() && stated.is_null();
