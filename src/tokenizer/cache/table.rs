@@ -11,6 +11,10 @@ use bytemuck::Zeroable;
 
 const FEW_BUCKETS: usize = 1 << 11;
 const BUCKETS: usize = 1 << 16;
+const MOST_BUCKETS: usize = 1 << 18;
+
+/// So many new words mean a corpus whose vocabulary is pushing itself out of the large cache.
+const INSERTS_TO_GROW: usize = 8 * BUCKETS;
 
 /// A hash's bits from this one up choose its bucket, and so are its address as they stand.
 pub const BUCKET_SHIFT: u32 = size_of::<Bucket>().ilog2();
@@ -18,8 +22,8 @@ pub const BUCKET_SHIFT: u32 = size_of::<Bucket>().ilog2();
 /// Longer words seldom come again.
 const LONGEST_WORD: usize = 96;
 
-/// The spill area is emptied once it has so many `u32`s.
-const SPILL_ROOM: usize = 1 << 19;
+/// The spill area is emptied once it has so many `u32`s for each bucket of a large cache.
+const SPILL_PER_BUCKET: usize = 8;
 
 #[derive(Clone, Copy, Zeroable)]
 pub struct Slot {
@@ -37,6 +41,7 @@ pub struct Cache {
     buckets: Box<[Bucket]>,
     /// What does not fit in a slot. A long word has its ids, any spans, and then its [`quads`].
     pub(super) spill: Vec<u32>,
+    inserts: usize,
 }
 
 /// A word to look up or to insert.
@@ -65,29 +70,45 @@ impl Cache {
 
     /// It takes all its room at once: growing wasm's memory later would set off the host's collector.
     pub fn large(has_spans: bool) -> Result<Self> {
-        Self::new(has_spans, BUCKETS, SPILL_ROOM + SPILL_ROOM / 8)
+        Self::new(has_spans, BUCKETS, BUCKETS * (SPILL_PER_BUCKET + 1))
     }
 
     #[inline(never)]
     fn new(has_spans: bool, buckets: usize, spill: usize) -> Result<Self> {
         let buckets =
             bytemuck::try_zeroed_slice_box(buckets).map_err(|()| Error::out_of_memory())?;
-        Ok(Self { has_spans, buckets, spill: with_room(spill)? })
+        Ok(Self { has_spans, buckets, spill: with_room(spill)?, inserts: 0 })
     }
 
     pub fn is_large(&self) -> bool {
-        self.buckets.len() == BUCKETS
+        self.buckets.len() >= BUCKETS
     }
 
-    /// Empties the spill area if it is full. That forgets words, so it is done between batches.
+    /// Grows, or empties the spill area, if it is time to. Both forget words, so this is done
+    /// between batches.
     #[inline]
     pub fn make_room(&mut self) {
-        if self.spill.len() > SPILL_ROOM {
+        if self.inserts > INSERTS_TO_GROW {
+            self.grow();
+        }
+        if self.spill.len() > self.buckets.len().max(BUCKETS) * SPILL_PER_BUCKET {
             self.spill.clear();
             let slots = self.buckets.iter_mut().flat_map(|bucket| &mut bucket.0);
             slots
                 .filter(|slot| slot.tokens.spilled().is_some())
                 .for_each(|slot| *slot = Slot::zeroed());
+        }
+    }
+
+    /// Without the memory for it, the cache stays as it is.
+    #[cold]
+    fn grow(&mut self) {
+        self.inserts = 0;
+        if self.buckets.len() == BUCKETS
+            && let Ok(larger) =
+                Self::new(self.has_spans, MOST_BUCKETS, MOST_BUCKETS * (SPILL_PER_BUCKET + 1))
+        {
+            *self = larger;
         }
     }
 
@@ -146,6 +167,7 @@ impl Cache {
             let Some(tokens) = Packed::new(ids, spans, start, &mut self.spill) else { return };
             tokens
         };
+        self.inserts += 1;
         self.put(word.hash, Slot { key: word.key, tokens });
     }
 
