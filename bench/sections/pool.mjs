@@ -20,7 +20,6 @@ function jobsOn(whole, repeating) {
 }
 
 export async function measure({ named, cap }) {
-  // The library's words far outnumber the cache's slots, so each lap is much like new text.
   const jobs = jobsOn(library(), cut(speeches(1e6).repeat(21), 1, 2e7)[0]);
   const rows = [["20 MB", "", "No pool", "1 worker", "2 workers", "Gain of 2 over no pool"]];
   for (const name of named ?? USUAL) {
