@@ -78,8 +78,10 @@ export function Dialog({ title, onClose, children }: Titled & { onClose: () => v
     element?.showModal();
     return () => element?.close(); // Gives the focus back to what opened it.
   }, []);
+  // The event comes late, and that of a removed dialog would close the next one.
+  const onClosed = () => dialog.current?.isConnected && onClose();
   return (
-    <dialog ref={dialog} aria-label={title} closedby="any" onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} closedby="any" onClose={onClosed}>
       <Panel title={title} actions={<Button kind="icon" icon={X} label="Close" onClick={onClose} />}>
         {children}
       </Panel>
